@@ -1,0 +1,92 @@
+//! Choosing a strategy at run time, and sizing its scratch buffer.
+
+use core::fmt;
+use core::str::FromStr;
+
+use super::{Allocation, Error, Problem, dsatur, welsh_powell};
+use crate::graph::MAX_VERTICES;
+use crate::scratch::Arena;
+
+/// The length of a scratch buffer that suffices for every strategy, on any graph whose vertices
+/// are numbered below `vertices`, with up to `registers` registers.
+pub const fn scratch_len(vertices: usize, registers: usize) -> usize {
+    let (mut longest, mut rest) = (0, Strategy::ALL.as_slice());
+    while let [strategy, others @ ..] = rest {
+        let len = strategy.scratch_len(vertices, registers);
+        longest = if len > longest { len } else { longest };
+        rest = others;
+    }
+    longest
+}
+
+/// A way to colour a graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Strategy {
+    /// See [`welsh_powell()`].
+    WelshPowell,
+    /// See [`dsatur()`].
+    Dsatur,
+}
+
+impl Strategy {
+    /// Every strategy.
+    pub const ALL: [Self; 2] = [Self::WelshPowell, Self::Dsatur];
+
+    /// The name that it prints as and parses from.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::WelshPowell => "welsh-powell",
+            Self::Dsatur => "dsatur",
+        }
+    }
+
+    /// The length of a scratch buffer that suffices for this strategy, on any graph whose vertices
+    /// are numbered below `vertices`, with up to `registers` registers.
+    pub const fn scratch_len(self, vertices: usize, registers: usize) -> usize {
+        let vertices = if vertices < MAX_VERTICES { vertices } else { MAX_VERTICES };
+        let registers = if registers < vertices { registers } else { vertices };
+        match self {
+            Self::WelshPowell => welsh_powell::room(vertices, registers),
+            Self::Dsatur => dsatur::room(vertices, registers),
+        }
+    }
+
+    /// Colours with this strategy. Calling this links all of them.
+    pub fn color<'a>(
+        self,
+        problem: &Problem<'a>,
+        scratch: &'a mut [u64],
+    ) -> Result<Allocation<'a>, Error> {
+        match self {
+            Self::WelshPowell => welsh_powell(problem, scratch),
+            Self::Dsatur => dsatur(problem, scratch),
+        }
+    }
+}
+
+/// Opens `scratch` for carving, if it has the room that is `needed`.
+pub(super) fn arena(scratch: &mut [u64], needed: usize) -> Result<Arena<'_>, Error> {
+    // Only the stated room is lent, so a wrong statement fails in tests with any buffer.
+    scratch.get_mut(..needed).map(Arena::new).ok_or(Error::ScratchTooSmall { needed })
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The name is not that of a [`Strategy`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[error("unknown strategy")]
+pub struct UnknownStrategy;
+
+impl FromStr for Strategy {
+    type Err = UnknownStrategy;
+
+    fn from_str(name: &str) -> Result<Self, UnknownStrategy> {
+        Self::ALL.into_iter().find(|strategy| strategy.name() == name).ok_or(UnknownStrategy)
+    }
+}

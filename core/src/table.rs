@@ -1,0 +1,96 @@
+//! Indexing that cannot panic.
+//!
+//! The linker proves that the graph level has no path to a panic, which rules out `slice[i]`.
+//! An index out of range is still a bug: it fails a debug assertion, so tests expose it, and in a
+//! release build it lands on a spare element.
+
+use core::marker::PhantomData;
+use core::ops::{Index, IndexMut};
+
+use crate::index::Idx;
+
+/// Stands in for a value that a broken invariant made unavailable.
+#[cold]
+#[inline(always)]
+pub(crate) fn broken<T>(stand_in: T) -> T {
+    debug_assert!(false, "index or length out of range");
+    stand_in
+}
+
+/// The `len` items from `start` on.
+#[inline]
+pub(crate) fn span<T>(items: &[T], start: usize, len: usize) -> &[T] {
+    items.get(start..start + len).unwrap_or_else(|| broken(&[]))
+}
+
+/// The `len` items from `start` on.
+#[inline]
+pub(crate) fn span_mut<T>(items: &mut [T], start: usize, len: usize) -> &mut [T] {
+    items.get_mut(start..start + len).unwrap_or_else(|| broken(&mut []))
+}
+
+/// A `T` for each index of kind `I`.
+pub(crate) struct Table<'s, I, T> {
+    items: &'s mut [T],
+    spare: T,
+    index: PhantomData<I>,
+}
+
+impl<'s, I: Idx, T: bytemuck::Pod> Table<'s, I, T> {
+    pub(crate) fn new(items: &'s mut [T]) -> Self {
+        Self { items, spare: T::zeroed(), index: PhantomData }
+    }
+
+    pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
+        self.items
+    }
+
+    pub(crate) fn into_slice(self) -> &'s mut [T] {
+        self.items
+    }
+}
+
+impl<I: Idx, T> Index<I> for Table<'_, I, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: I) -> &T {
+        self.items.get(index.index()).unwrap_or_else(|| broken(&self.spare))
+    }
+}
+
+impl<I: Idx, T> IndexMut<I> for Table<'_, I, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: I) -> &mut T {
+        self.items.get_mut(index.index()).unwrap_or_else(|| broken(&mut self.spare))
+    }
+}
+
+/// A list that grows within room reserved for it.
+pub(crate) struct List<'s, T> {
+    room: &'s mut [T],
+    len: usize,
+}
+
+impl<'s, T: Copy> List<'s, T> {
+    pub(crate) fn new(room: &'s mut [T]) -> Self {
+        Self { room, len: 0 }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) {
+        match self.room.get_mut(self.len) {
+            Some(place) => *place = item,
+            None => return broken(()),
+        }
+        self.len += 1;
+    }
+
+    pub(crate) fn into_slice(self) -> &'s mut [T] {
+        span_mut(self.room, 0, self.len)
+    }
+}

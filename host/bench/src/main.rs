@@ -1,0 +1,38 @@
+//! Benchmarks beside the peers, in one run. Each prints a Markdown table.
+
+mod boost;
+mod coloring;
+mod command;
+mod inputs;
+mod peers;
+mod timing;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+/// Benchmarks regtint beside its peers. Build it with --release.
+#[derive(Parser)]
+enum Benchmark {
+    /// Colouring alone, beside the Rust crates and Boost Graph
+    Coloring {
+        /// A folder of DIMACS graphs with the `*.i.*.col` files, DSJC1000.5 and wap04a
+        dimacs: PathBuf,
+        /// Run only the workloads whose name holds this text
+        #[arg(long, default_value = "")]
+        only: String,
+    },
+    /// The whole command on the CSV of a 1,000-clique, beside only reading that file
+    Command {
+        /// A release build of the command
+        #[arg(default_value = "target/release/regtint")]
+        regtint: PathBuf,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    match Benchmark::parse() {
+        Benchmark::Coloring { dimacs, only } => coloring::run(&dimacs, &only),
+        Benchmark::Command { regtint } => command::run(&regtint),
+    }
+}

@@ -1,0 +1,7 @@
+//! The `regtint` command.
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    regtint_cli::main()
+}

@@ -1,0 +1,63 @@
+//! Results go to stdout or a file, and everything else to stderr.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use regtint_driver::files;
+use regtint_formats::Diagnostic;
+
+#[derive(Args)]
+pub(crate) struct Output {
+    /// Write the result to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Output {
+    /// Refuses an output that would replace one of `inputs`.
+    pub(crate) fn spare<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<(), Diagnostic> {
+        match &self.output {
+            Some(path) if inputs.into_iter().any(|input| files::same_file(input, path)) => {
+                let message = "this is also an input, and would be overwritten";
+                Err(Diagnostic::error(path.display().to_string(), message))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn write(
+        &self,
+        contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Diagnostic> {
+        match &self.output {
+            Some(path) if path != "-" => files::write(path, contents),
+            _ => print(contents),
+        }
+    }
+}
+
+/// Writes to stdout. A reader that has seen enough and left is no error.
+pub(crate) fn print(
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Diagnostic> {
+    match files::buffered(io::stdout().lock(), contents) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error("<stdout>", format!("cannot write it: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn report(diagnostic: &Diagnostic) {
+    remark(format_args!("{}: {diagnostic}", diagnostic.severity));
+}
+
+/// Writes a line to stderr. If that fails there is nobody left to tell.
+pub(crate) fn remark(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

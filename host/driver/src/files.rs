@@ -1,0 +1,81 @@
+//! Reading inputs whole, and writing outputs so that a failure loses nothing.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use regtint_formats::{Diagnostic, Source};
+
+/// The most bytes that an input may have.
+pub const MAX_INPUT_LEN: u64 = 1 << 30;
+
+/// Reads a file, or standard input if `path` is `-`.
+pub fn read(path: &Path) -> Result<Source, Diagnostic> {
+    let (name, bytes) = if path == "-" {
+        ("<stdin>".to_owned(), read_limited(io::stdin(), 0))
+    } else {
+        let read = |file: File| read_limited(&file, file.metadata()?.len());
+        (path.display().to_string(), File::open(path).and_then(read))
+    };
+    match bytes {
+        Ok(bytes) => Ok(Source::new(name, bytes)),
+        Err(error) => Err(Diagnostic::error(name, format!("cannot read it: {error}"))),
+    }
+}
+
+fn read_limited(input: impl Read, expected_len: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other("it is larger than the limit of 1 GiB");
+    if expected_len > MAX_INPUT_LEN {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(expected_len as usize);
+    let len = input.take(MAX_INPUT_LEN + 1).read_to_end(&mut bytes)?;
+    if len as u64 > MAX_INPUT_LEN { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Writes a file. What was there stays until `contents` has succeeded and is on disk.
+pub fn write(
+    path: &Path,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Diagnostic> {
+    replace(path, contents).map_err(|error| {
+        Diagnostic::error(path.display().to_string(), format!("cannot write it: {error}"))
+    })
+}
+
+/// Whether both paths lead to one existing file.
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b && a.is_file())
+}
+
+fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        // A device or a pipe has no contents to lose, and must not be replaced by a file.
+        return buffered(&File::create(path)?, contents);
+    }
+    // Write through a link rather than over it.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // Unlike the default, `create_new` gives the permissions of an ordinary new file.
+    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(metadata) = existing {
+        // Renaming would succeed even on a file that its owner has protected.
+        File::options().append(true).open(&path)?;
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    buffered(draft.as_file(), contents)?;
+    draft.as_file().sync_data()?;
+    draft.persist(&path)?;
+    Ok(())
+}
+
+/// Runs `contents` on a buffer in front of `out`, and flushes it.
+pub fn buffered(
+    out: impl Write,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    contents(&mut out)?;
+    out.flush()
+}

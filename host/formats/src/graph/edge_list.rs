@@ -1,0 +1,141 @@
+//! CSV edge lists: two names in a row interfere, and one name is a lone variable.
+
+use regtint::Vertex;
+
+use super::{Edges, GraphFile, Header};
+use crate::sheet::{Row, Sheet};
+use crate::text::excerpt;
+use crate::{Diagnostic, Names, Severity, Source};
+
+const HEADERS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
+
+pub(super) fn read(source: &Source, header: Header) -> Result<GraphFile, Diagnostic> {
+    let mut notes = preamble(source, header)?;
+    let mut sheet = Sheet::new(source);
+    for _ in &notes {
+        sheet.next_row()?;
+    }
+    let mut list = EdgeList::default();
+    while let Some(row) = sheet.next_row()? {
+        list.add(&row)?;
+    }
+    list.refuse_unseparated(source)?;
+    Ok(GraphFile { instances: vec![list.edges.finish(list.names, source, &mut notes)], notes })
+}
+
+/// A note for each row above the data.
+fn preamble(source: &Source, header: Header) -> Result<Vec<Diagnostic>, Diagnostic> {
+    /// More one-cell rows than this above a header are variables, not titles.
+    const MOST_TITLES: usize = 10;
+    let skipped = |row: &Row<'_>, what: &str, text: &str| {
+        let note = row.error(format!("skipped the {what} {}", excerpt(text)));
+        note.lowered_to(Severity::Note).hint("--no-header reads it as data")
+    };
+    let mut sheet = Sheet::new(source);
+    let (mut notes, mut first_title) = (Vec::new(), None);
+    while header != Header::Absent
+        && notes.len() <= MOST_TITLES
+        && let Some(row) = sheet.next_row()?
+    {
+        if row.len() == 1 {
+            first_title.get_or_insert_with(|| row.cell(0).to_owned());
+            notes.push(skipped(&row, "title", row.cell(0)));
+        } else if header == Header::Present || is_header(&row) {
+            notes.push(skipped(&row, "header", &format!("{},{}", row.cell(0), row.cell(1))));
+            return Ok(notes);
+        } else {
+            break;
+        }
+    }
+    let has_title = match first_title {
+        Some(_) if header == Header::Present => true,
+        Some(title) => title.contains(' ') && is_title(source, &title)?,
+        None => false,
+    };
+    notes.truncate(has_title.into());
+    Ok(notes)
+}
+
+fn is_header(row: &Row<'_>) -> bool {
+    HEADERS
+        .iter()
+        .any(|names| (0..2).all(|column| row.cell(column).eq_ignore_ascii_case(names[column])))
+}
+
+/// Whether `text` occurs in no edge.
+fn is_title(source: &Source, text: &str) -> Result<bool, Diagnostic> {
+    let mut sheet = Sheet::new(source);
+    while let Some(row) = sheet.next_row()? {
+        if row.len() > 1 && (row.cell(0) == text || row.cell(1) == text) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+#[derive(Default)]
+struct EdgeList {
+    names: Names,
+    edges: Edges,
+    /// The first cell of the row before. Sorted lists repeat it, which saves a lookup.
+    previous: Option<Vertex>,
+    /// The first row that may be an edge with the wrong separator, and the number of such rows.
+    unseparated: Option<(usize, usize)>,
+}
+
+impl EdgeList {
+    #[inline]
+    fn add(&mut self, row: &Row<'_>) -> Result<(), Diagnostic> {
+        let (first, second) = (row.cell(0), row.cell(1));
+        if row.len() > 2 {
+            return Err(too_many_cells(row));
+        }
+        if first.is_empty() {
+            let error = row.error(format!("the cell before {} is empty", excerpt(second)));
+            return Err(error.hint("a lone variable goes in the first column"));
+        }
+        let a = match self.previous {
+            Some(previous) if self.names[previous] == *first => previous,
+            _ => self.names.intern(first).map_err(|e| row.error(e))?,
+        };
+        self.previous = Some(a);
+        if second.is_empty() {
+            return self.check_lone(row);
+        }
+        let b = self.names.intern(second).map_err(|e| row.error(e))?;
+        self.edges.add(a, b, || row.offset());
+        Ok(())
+    }
+
+    /// An edge that is read as one name would silently lose an interference.
+    fn check_lone(&mut self, row: &Row<'_>) -> Result<(), Diagnostic> {
+        if row.has_foreign_separator() {
+            let message = format!("{} is not separated like the other rows", excerpt(row.cell(0)));
+            return Err(row
+                .error(message)
+                .hint("use one separator, or quote a name that holds one"));
+        }
+        if !row.is_quoted() && row.cell(0).contains([' ', '|']) {
+            self.unseparated.get_or_insert((row.offset(), 0)).1 += 1;
+        }
+        Ok(())
+    }
+
+    /// Refuses a file in which no row is an edge, but most look like one.
+    fn refuse_unseparated(&self, source: &Source) -> Result<(), Diagnostic> {
+        match self.unseparated {
+            Some((offset, rows)) if self.edges.pairs.is_empty() && 2 * rows > self.names.len() => {
+                let error = source.error_at(offset, "no row has two cells, so there are no edges");
+                Err(error
+                    .hint("separate two names by `,`, `;` or a tab, or quote a name with spaces"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn too_many_cells(row: &Row<'_>) -> Diagnostic {
+    let extra = (2..row.len()).map(|column| row.cell(column)).find(|cell| !cell.is_empty());
+    row.error(format!("unexpected third cell {}", excerpt(extra.unwrap_or_default())))
+        .hint("a row is one edge, `a,b`, or one lone variable; quote a name that holds a separator")
+}

@@ -1,0 +1,68 @@
+//! Reading interference graphs.
+
+mod dimacs;
+mod edge_list;
+
+use regtint::Vertex;
+
+use crate::text::excerpt;
+use crate::{Diagnostic, Instance, Names, Severity, Source};
+
+/// Whether an edge list begins with a row of column names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Header {
+    /// It does if the row is `source,target` or `from,to`.
+    #[default]
+    Detect,
+    /// The first row with two cells is a header, whatever it says.
+    Present,
+    /// Every row is data.
+    Absent,
+}
+
+/// The contents of a graph file.
+#[derive(Clone, Debug)]
+pub struct GraphFile {
+    /// Its graphs: at least one.
+    pub instances: Vec<Instance>,
+    /// What the user should know about how it was read.
+    pub notes: Vec<Diagnostic>,
+}
+
+/// Reads a CSV edge list or a DIMACS graph, telling them apart by contents and extension.
+pub fn read(source: &Source, header: Header) -> Result<GraphFile, Diagnostic> {
+    if dimacs::recognizes(source) { dimacs::read(source) } else { edge_list::read(source, header) }
+}
+
+/// The edges read so far. The matrix is sized only when all are in, and within the limits.
+#[derive(Default)]
+struct Edges {
+    pairs: Vec<(Vertex, Vertex)>,
+    /// The offset and the vertex of each self-loop.
+    loops: Vec<(usize, Vertex)>,
+}
+
+impl Edges {
+    #[inline]
+    fn add(&mut self, a: Vertex, b: Vertex, offset: impl FnOnce() -> usize) {
+        if a == b {
+            self.loops.push((offset(), a));
+        } else {
+            self.pairs.push((a, b));
+        }
+    }
+
+    fn finish(self, names: Names, source: &Source, notes: &mut Vec<Diagnostic>) -> Instance {
+        if let [(offset, vertex), others @ ..] = self.loops.as_slice() {
+            let name = excerpt(&names[*vertex]);
+            let more = match others.len() {
+                0 => String::new(),
+                more => format!(", and {more} more like it"),
+            };
+            let message =
+                format!("{name} cannot interfere with itself; ignored this self-loop{more}");
+            notes.push(source.error_at(*offset, message).lowered_to(Severity::Warning));
+        }
+        Instance::new(names, self.pairs)
+    }
+}

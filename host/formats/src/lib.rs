@@ -1,0 +1,15 @@
+//! Files in, files out: the formats that regtint reads and writes, with names for variables and
+//! errors that give their file and line.
+
+pub mod allocation;
+pub mod graph;
+pub mod text;
+
+mod instance;
+mod names;
+mod sheet;
+mod source;
+
+pub use instance::{Coloring, HostGraph, Instance};
+pub use names::{MAX_NAME_LEN, NameError, Names};
+pub use source::{Diagnostic, Severity, Source};

@@ -1,0 +1,163 @@
+//! Rows of cells, as people type them and spreadsheets save them.
+//!
+//! Every CSV input is read through here, so all of them accept `,`, `;` or tabs, quotes, blanks
+//! around cells, empty rows and empty trailing cells.
+
+use std::fmt;
+
+use csv::StringRecord;
+
+use crate::text::excerpt;
+use crate::{Diagnostic, Source};
+
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
+/// The number of rows with a separator that decide which one a file uses.
+const SAMPLE_ROWS: usize = 50;
+
+/// A reader of the rows that are not empty.
+pub(crate) struct Sheet<'a> {
+    source: &'a Source,
+    /// Where the rows begin in the source.
+    start: usize,
+    reader: csv::Reader<&'a [u8]>,
+    record: StringRecord,
+}
+
+impl<'a> Sheet<'a> {
+    pub(crate) fn new(source: &'a Source) -> Self {
+        let (separator, start) =
+            declared_separator(source.text()).unwrap_or_else(|| (likeliest_separator(source), 0));
+        let reader = reader(&source.text()[start..], separator);
+        Self { source, start, reader, record: StringRecord::new() }
+    }
+
+    #[inline]
+    pub(crate) fn next_row(&mut self) -> Result<Option<Row<'_>>, Diagnostic> {
+        let mut start = self.offset();
+        while self.reader.read_record(&mut self.record).map_err(|e| self.source.error(e))? {
+            let len = width(&self.record);
+            if len > 0 {
+                let raw = &self.source.text()[start..self.offset()];
+                let row = Row { source: self.source, raw, record: &self.record, len };
+                return row.check_quotes().map(|()| Some(row));
+            }
+            start = self.offset();
+        }
+        Ok(None)
+    }
+
+    fn offset(&self) -> usize {
+        self.start + self.reader.position().byte() as usize
+    }
+}
+
+/// A row with at least one cell that is not empty.
+pub(crate) struct Row<'a> {
+    source: &'a Source,
+    /// The row as the file has it, after any line ends that precede it.
+    raw: &'a str,
+    record: &'a StringRecord,
+    len: usize,
+}
+
+impl Row<'_> {
+    /// The number of cells, without empty ones at the end.
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// A cell without the blanks around it. Past the end of the row it is empty.
+    #[inline]
+    pub(crate) fn cell(&self, column: usize) -> &str {
+        self.record.get(column).map_or("", unpadded)
+    }
+
+    /// The place of the row in its source.
+    pub(crate) fn offset(&self) -> usize {
+        self.source.offset_of(self.raw.trim_start_matches(['\r', '\n']))
+    }
+
+    /// Whether the row is one cell only because it is separated differently from the other rows.
+    pub(crate) fn has_foreign_separator(&self) -> bool {
+        self.len == 1 && self.cell(0).contains(SEPARATORS) && !self.is_quoted()
+    }
+
+    /// Whether the first cell is in quotes.
+    pub(crate) fn is_quoted(&self) -> bool {
+        self.raw.trim_start().starts_with('"')
+    }
+
+    pub(crate) fn error(&self, message: impl fmt::Display) -> Diagnostic {
+        self.source.error_at(self.offset(), message)
+    }
+
+    /// A quote that is never closed swallows the rows after it, which the CSV parser allows.
+    #[inline]
+    fn check_quotes(&self) -> Result<(), Diagnostic> {
+        if !self.record.as_slice().bytes().any(|byte| matches!(byte, b'\n' | b'\r')) {
+            return Ok(());
+        }
+        let closed = |cell: &str| self.raw.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        match self.record.iter().find(|cell| cell.contains(['\n', '\r']) && !closed(cell)) {
+            Some(cell) => {
+                Err(self.error(format!("the quote before {} is not closed", excerpt(cell))))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// Strips blanks, and quotes that the CSV parser took for text because blanks came before them.
+#[inline]
+fn unpadded(cell: &str) -> &str {
+    if let [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] = cell.as_bytes() {
+        return cell;
+    }
+    let invisible = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}');
+    let trimmed = cell.trim_matches(invisible);
+    let quoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    quoted.filter(|_| cell.starts_with(invisible)).map_or(trimmed, str::trim)
+}
+
+#[inline]
+fn width(record: &StringRecord) -> usize {
+    (0..record.len())
+        .rfind(|&column| !unpadded(&record[column]).is_empty())
+        .map_or(0, |last| last + 1)
+}
+
+fn reader(text: &str, separator: char) -> csv::Reader<&[u8]> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator as u8)
+        .from_reader(text.as_bytes())
+}
+
+/// The separator of a first line such as Excel's `sep=;`, and where that line's text ends.
+fn declared_separator(text: &str) -> Option<(char, usize)> {
+    match text.as_bytes() {
+        [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => Some((char::from(*separator), 5)),
+        _ => None,
+    }
+}
+
+/// The separator under which the most rows have several cells, and then any second cell at all.
+fn likeliest_separator(source: &Source) -> char {
+    let lines = source.text().split(['\n', '\r']).filter(|line| line.contains(SEPARATORS));
+    let sample = lines.take(SAMPLE_ROWS).collect::<Vec<_>>().join("\n");
+    let score = |&separator: &char| {
+        reader(&sample, separator).into_records().flatten().fold((0, 0), |(filled, split), row| {
+            (filled + usize::from(width(&row) > 1), split + usize::from(row.len() > 1))
+        })
+    };
+    // Of equals `max_by_key` takes the last, and the comma should win.
+    SEPARATORS.into_iter().rev().max_by_key(score).unwrap_or(',')
+}
+
+/// Whether a spreadsheet would take a cell that begins like `text` for a formula.
+pub(crate) fn looks_like_formula(text: &str) -> bool {
+    text.starts_with(['=', '+', '-', '@'])
+}
