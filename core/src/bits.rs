@@ -93,15 +93,13 @@ impl<I: Idx> Set<I> {
         }
     }
 
-    /// Inserts `members` into word number `word`, and returns those that are new.
+    /// Keeps only `members` in word number `word`.
     #[inline(always)]
-    pub(crate) fn insert_word(&mut self, word: usize, members: Word) -> Word {
-        let Some(word) = self.words.get_mut(word) else { return broken(0) };
-        members & !core::mem::replace(word, *word | members)
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.words.fill(0);
+    pub(crate) fn retain_word(&mut self, word: usize, members: Word) {
+        match self.words.get_mut(word) {
+            Some(word) => *word &= members,
+            None => broken(()),
+        }
     }
 
     #[inline]
@@ -112,11 +110,6 @@ impl<I: Idx> Set<I> {
     #[inline]
     pub(crate) fn intersect(&mut self, other: &Self) {
         self.combine(other, |ours, theirs| ours & theirs);
-    }
-
-    #[inline]
-    pub(crate) fn subtract(&mut self, other: &Self) {
-        self.combine(other, |ours, theirs| ours & !theirs);
     }
 
     #[inline(always)]

@@ -104,7 +104,7 @@ impl fmt::Display for Location {
 }
 
 /// An `Option<Register>` that can live in scratch space: the register's number plus one, or zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Color(u16);
 

@@ -6,7 +6,7 @@
 
 use bytemuck::Pod;
 
-use crate::bits::{self, Rows, Set, Word};
+use crate::bits::{self, Set, Word};
 use crate::index::Idx;
 use crate::table::{List, Table, broken, span_mut};
 
@@ -18,6 +18,11 @@ pub(crate) const fn room<T>(len: usize) -> usize {
 /// The room that a set of indices below `bound` takes.
 pub(crate) const fn set_room(bound: usize) -> usize {
     bound.div_ceil(u64::BITS as usize)
+}
+
+/// The room for two things that are not needed at the same time.
+pub(crate) const fn larger(a: usize, b: usize) -> usize {
+    if a > b { a } else { b }
 }
 
 /// The part of the scratch buffer that is still free.
@@ -70,13 +75,10 @@ impl<'s> Arena<'s> {
         Set::over_mut(self.zeroed::<Word>(bits::words(bound)))
     }
 
-    /// Takes `count` sets with arbitrary contents, so that those never used cost no time.
-    pub(crate) fn dirty_rows<R: Idx, I: Idx>(
-        &mut self,
-        count: usize,
-        bound: usize,
-    ) -> Rows<'s, R, I> {
-        let width = bits::words(bound);
-        Rows::new(self.dirty(count * width), width)
+    /// Takes a set with the members of `original`.
+    pub(crate) fn copy_of<I: Idx>(&mut self, original: &Set<I>) -> &'s mut Set<I> {
+        let copy = Set::over_mut(self.dirty(original.words().len()));
+        copy.copy_from(original);
+        copy
     }
 }

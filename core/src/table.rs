@@ -20,13 +20,13 @@ pub(crate) fn broken<T>(stand_in: T) -> T {
 /// The `len` items from `start` on.
 #[inline]
 pub(crate) fn span<T>(items: &[T], start: usize, len: usize) -> &[T] {
-    items.get(start..start + len).unwrap_or_else(|| broken(&[]))
+    items.get(start..).and_then(|rest| rest.get(..len)).unwrap_or_else(|| broken(&[]))
 }
 
 /// The `len` items from `start` on.
 #[inline]
 pub(crate) fn span_mut<T>(items: &mut [T], start: usize, len: usize) -> &mut [T] {
-    items.get_mut(start..start + len).unwrap_or_else(|| broken(&mut []))
+    items.get_mut(start..).and_then(|rest| rest.get_mut(..len)).unwrap_or_else(|| broken(&mut []))
 }
 
 /// A `T` for each index of kind `I`.
@@ -75,10 +75,6 @@ pub(crate) struct List<'s, T> {
 impl<'s, T: Copy> List<'s, T> {
     pub(crate) fn new(room: &'s mut [T]) -> Self {
         Self { room, len: 0 }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.len
     }
 
     #[inline]

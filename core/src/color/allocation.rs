@@ -1,10 +1,10 @@
 //! The result of colouring, and the draft that a strategy fills in.
 
-use super::{Problem, clique};
+use super::clique;
 use crate::graph::Graph;
 use crate::index::{Color, Location, Register, Vertex};
-use crate::scratch::{Arena, room};
-use crate::table::{List, Table};
+use crate::scratch::{Arena, larger, room};
+use crate::table::Table;
 
 /// A location for every vertex of a graph. It borrows the graph and the scratch buffer.
 #[derive(Debug)]
@@ -22,14 +22,14 @@ impl Allocation<'_> {
     /// Where `vertex` lives, or `None` if it is not in the graph.
     #[inline]
     pub fn location(&self, vertex: Vertex) -> Option<Location> {
-        let in_memory = || self.graph.contains(vertex).then_some(Location::Memory);
-        self.register(vertex).map(Location::Register).or_else(in_memory)
+        let color = self.colors.get(vertex.index()).filter(|_| self.graph.contains(vertex))?;
+        Some(color.register().map_or(Location::Memory, Location::Register))
     }
 
     /// The register of `vertex`, or `None` if it is in memory or not in the graph.
     #[inline]
     pub fn register(&self, vertex: Vertex) -> Option<Register> {
-        self.colors.get(vertex.index())?.register()
+        self.location(vertex)?.register()
     }
 
     /// Every vertex with its location, ascending.
@@ -50,9 +50,13 @@ impl Allocation<'_> {
     /// Adds a [lower bound](Self::lower_bound) and the [clique](Self::clique) that shows it.
     #[must_use]
     pub fn with_lower_bound(mut self) -> Self {
-        if let Some(mut arena) = self.spare.take() {
-            let room = self.registers_used.into();
-            self.clique = clique::along(self.graph.matrix(), self.order, room, &mut arena);
+        let (matrix, used) = (self.graph.matrix(), self.registers_used);
+        let highest = used.checked_sub(1).map(Register::new).map(Color::of);
+        let seed = self.order.iter().position(|v| self.colors.get(v.index()) == highest.as_ref());
+        if let Some((earlier, [seed, ..])) = seed.and_then(|at| self.order.split_at_checked(at))
+            && let Some(mut arena) = self.spare.take()
+        {
+            self.clique = clique::behind(matrix, *seed, earlier, used.into(), &mut arena);
         }
         self
     }
@@ -80,47 +84,45 @@ impl<'a> Allocation<'a> {
     }
 }
 
-/// An allocation in the making.
-pub(super) struct Draft<'s> {
-    colors: Table<'s, Vertex, Color>,
-    order: List<'s, Vertex>,
+/// An allocation in the making. A strategy fills in the whole order, and assigns every vertex.
+pub(super) struct Draft<'a> {
+    graph: &'a Graph,
+    colors: Table<'a, Vertex, Color>,
+    pub(super) order: Table<'a, usize, Vertex>,
+    highest: Color,
 }
 
-impl<'s> Draft<'s> {
+impl<'a> Draft<'a> {
     /// The room for a draft and for what comes after it: the strategy's `work`, then the clique.
     pub(super) const fn room(vertices: usize, registers: usize, work: usize) -> usize {
-        let clique = clique::room(vertices, registers);
-        room::<Color>(vertices)
-            + room::<Vertex>(vertices)
-            + if work > clique { work } else { clique }
+        let after = larger(work, clique::room(vertices, registers));
+        room::<Color>(vertices) + room::<Vertex>(vertices) + after
     }
 
-    pub(super) fn new(vertices: usize, arena: &mut Arena<'s>) -> Self {
-        Self { colors: arena.table(vertices), order: arena.list(vertices) }
+    #[inline]
+    pub(super) fn new(graph: &'a Graph, arena: &mut Arena<'a>) -> Self {
+        let colors = Table::new(arena.dirty(graph.vertex_bound()));
+        let order = Table::new(arena.dirty(graph.vertex_count()));
+        Self { graph, colors, order, highest: Color::NONE }
     }
 
     #[inline]
     pub(super) fn assign(&mut self, vertex: Vertex, register: Register) {
         self.colors[vertex] = Color::of(register);
-        self.order.push(vertex);
+        self.highest = self.highest.max(Color::of(register));
     }
 
-    /// The number of vertices that have their location.
-    pub(super) fn settled(&self) -> usize {
-        self.order.len()
+    pub(super) fn registers_used(&self) -> u16 {
+        self.highest.register().map_or(0, |highest| highest.number() + 1)
     }
 
-    pub(super) fn finish(
-        self,
-        problem: &Problem<'s>,
-        used: u16,
-        spare: Arena<'s>,
-    ) -> Allocation<'s> {
+    #[inline]
+    pub(super) fn finish(self, spare: Arena<'a>) -> Allocation<'a> {
         Allocation {
-            graph: problem.graph,
+            graph: self.graph,
+            registers_used: self.registers_used(),
             colors: self.colors.into_slice(),
             order: self.order.into_slice(),
-            registers_used: used,
             clique: &[],
             spare: Some(spare),
         }

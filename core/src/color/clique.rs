@@ -1,8 +1,9 @@
 //! A lower bound on the registers needed: a clique, whose vertices need one each.
 //!
-//! **Method.** Walk a colouring's order backwards, and keep each vertex that interferes with all
-//! those kept so far. The last vertices to be coloured were forced into the highest registers, so
-//! on interference graphs of real code they usually lead to a largest clique.
+//! **Method.** The first vertex to take the highest register was forced there by earlier
+//! neighbours that hold all the others. Start from it, and walk over those earlier vertices,
+//! keeping each that interferes with all kept so far: backwards, and if that falls short, forwards.
+//! On interference graphs of real code this usually finds a clique as large as the colouring.
 //!
 //! **Invariant.** `common` holds the vertices that interfere with every member.
 //!
@@ -21,21 +22,37 @@ pub fn find_clique<'a>(graph: &'a Graph, scratch: &'a mut [u64]) -> Result<&'a [
     Ok(welsh_powell(&Problem::unlimited(graph), scratch)?.into_clique())
 }
 
-pub(super) const fn room(vertices: usize, most: usize) -> usize {
-    scratch::room::<Vertex>(most) + set_room(vertices)
+pub(super) const fn room(vertices: usize, registers: usize) -> usize {
+    2 * scratch::room::<Vertex>(registers) + set_room(vertices)
 }
 
-/// A clique of at most `most` vertices, taken greedily from the end of `order`.
-pub(super) fn along<'s>(
+/// A clique of `seed` and vertices coloured `earlier`. None is larger than the `registers` used.
+pub(super) fn behind<'s>(
     matrix: Matrix<'_>,
-    order: &[Vertex],
+    seed: Vertex,
+    earlier: &[Vertex],
+    registers: usize,
+    arena: &mut Arena<'s>,
+) -> &'s [Vertex] {
+    let backwards = grow(matrix, seed, earlier.iter().rev(), registers, arena);
+    if backwards.len() == registers {
+        return backwards;
+    }
+    let forwards = grow(matrix, seed, earlier.iter(), registers, arena);
+    if forwards.len() > backwards.len() { forwards } else { backwards }
+}
+
+fn grow<'s, 'v>(
+    matrix: Matrix<'_>,
+    seed: Vertex,
+    candidates: impl Iterator<Item = &'v Vertex>,
     most: usize,
     arena: &mut Arena<'s>,
 ) -> &'s [Vertex] {
     let mut clique = arena.list(most);
-    let common = arena.set(matrix.bound());
-    common.words_mut().fill(!0);
-    for &vertex in order.iter().rev() {
+    let common = arena.nested().copy_of(matrix.row(seed));
+    clique.push(seed);
+    for &vertex in candidates {
         if common.contains(vertex) {
             clique.push(vertex);
             common.intersect(matrix.row(vertex));

@@ -15,6 +15,7 @@ mod allocation;
 mod clique;
 mod dsatur;
 mod error;
+mod first_fit;
 mod problem;
 mod strategy;
 mod verify;

@@ -29,9 +29,4 @@ impl<'a> Problem<'a> {
     pub const fn registers(&self) -> u16 {
         self.registers
     }
-
-    /// The registers that can matter: a vertex always finds one among its degree + 1 lowest.
-    pub(super) fn useful_registers(&self) -> usize {
-        usize::from(self.registers).min(self.graph.max_degree() + 1)
-    }
 }

@@ -5,15 +5,14 @@ use core::str::FromStr;
 
 use super::{Allocation, Error, Problem, dsatur, welsh_powell};
 use crate::graph::MAX_VERTICES;
-use crate::scratch::Arena;
+use crate::scratch::{Arena, larger};
 
 /// The length of a scratch buffer that suffices for every strategy, on any graph whose vertices
 /// are numbered below `vertices`, with up to `registers` registers.
 pub const fn scratch_len(vertices: usize, registers: usize) -> usize {
     let (mut longest, mut rest) = (0, Strategy::ALL.as_slice());
     while let [strategy, others @ ..] = rest {
-        let len = strategy.scratch_len(vertices, registers);
-        longest = if len > longest { len } else { longest };
+        longest = larger(longest, strategy.scratch_len(vertices, registers));
         rest = others;
     }
     longest

@@ -166,6 +166,17 @@ pub(crate) struct Matrix<'g> {
 }
 
 impl<'g> Matrix<'g> {
+    /// Runs `algorithm`. If that is inlined, hosts get a second copy of it for graphs of one word,
+    /// without the loops over words. Chips keep their flash.
+    #[inline(always)]
+    pub(crate) fn specialize<T>(self, algorithm: impl FnOnce(Self) -> T) -> T {
+        if cfg!(target_pointer_width = "64") && (1..=bits::WORD_BITS).contains(&self.bound()) {
+            algorithm(Self { width: 1, ..self })
+        } else {
+            algorithm(self)
+        }
+    }
+
     /// One more than the highest vertex's index.
     pub(crate) fn bound(&self) -> usize {
         self.tallies.len()
@@ -186,8 +197,10 @@ impl<'g> Matrix<'g> {
         self.tally(vertex).saturating_sub(1)
     }
 
-    pub(crate) fn max_degree(&self) -> usize {
-        self.tallies.iter().copied().fold(0, u16::max).saturating_sub(1).into()
+    /// One more than the largest degree, or 0 without vertices. So many registers always suffice.
+    #[inline]
+    pub(crate) fn degree_bound(&self) -> usize {
+        self.tallies.iter().copied().fold(0, u16::max).into()
     }
 
     /// The neighbours of `vertex`.

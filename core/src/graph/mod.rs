@@ -90,7 +90,7 @@ impl Graph {
 
     /// The largest degree, or 0 without vertices.
     pub fn max_degree(&self) -> usize {
-        self.matrix().max_degree()
+        self.matrix().degree_bound().saturating_sub(1)
     }
 
     /// The vertices, ascending.

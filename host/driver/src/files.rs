@@ -11,26 +11,25 @@ pub const MAX_INPUT_LEN: u64 = 1 << 30;
 
 /// Reads a file, or standard input if `path` is `-`.
 pub fn read(path: &Path) -> Result<Source, Diagnostic> {
-    let (name, bytes) = if path == "-" {
-        ("<stdin>".to_owned(), read_limited(io::stdin(), 0))
+    let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
+    let source = if path == "-" {
+        read_limited(&name, io::stdin(), 0)
     } else {
-        let read = |file: File| read_limited(&file, file.metadata()?.len());
-        (path.display().to_string(), File::open(path).and_then(read))
+        File::open(path).and_then(|file| read_limited(&name, &file, file.metadata()?.len()))
     };
-    match bytes {
-        Ok(bytes) => Ok(Source::new(name, bytes)),
-        Err(error) => Err(Diagnostic::error(name, format!("cannot read it: {error}"))),
-    }
+    source.map_err(|error| Diagnostic::error(name, format!("cannot read it: {error}")))
 }
 
-fn read_limited(input: impl Read, expected_len: u64) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other("it is larger than the limit of 1 GiB");
-    if expected_len > MAX_INPUT_LEN {
-        return Err(too_large());
+/// A stream does not know its length, so the limit also applies while reading.
+fn read_limited(name: &str, input: impl Read, known_len: u64) -> io::Result<Source> {
+    let mut input = input.take(MAX_INPUT_LEN + 1);
+    if known_len <= MAX_INPUT_LEN {
+        let source = Source::decode(name, &mut input)?;
+        if input.limit() > 0 {
+            return Ok(source);
+        }
     }
-    let mut bytes = Vec::with_capacity(expected_len as usize);
-    let len = input.take(MAX_INPUT_LEN + 1).read_to_end(&mut bytes)?;
-    if len as u64 > MAX_INPUT_LEN { Err(too_large()) } else { Ok(bytes) }
+    Err(io::Error::other("it is larger than the limit of 1 GiB"))
 }
 
 /// Writes a file. What was there stays until `contents` has succeeded and is on disk.

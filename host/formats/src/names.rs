@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use indexmap::IndexSet;
+use foldhash::HashMap;
 use regtint::Vertex;
 use regtint::graph::MAX_VERTICES;
 
@@ -25,23 +25,34 @@ pub enum NameError {
 
 /// Distinct names, one for each vertex from 0 up.
 #[derive(Clone, Debug, Default)]
-pub struct Names(IndexSet<Box<str>, foldhash::fast::RandomState>);
+pub struct Names {
+    by_vertex: Vec<Box<str>>,
+    /// Looking names up is most of the time spent reading a file, and most names are short.
+    short: HashMap<u64, Vertex>,
+    long: HashMap<Box<str>, Vertex>,
+}
+
+/// A name of up to seven bytes as one number, which needs no pointer to hash or compare.
+#[inline]
+fn packed(name: &str) -> Option<u64> {
+    (name.len() < 8).then(|| name.bytes().fold(1, |packed, byte| packed << 8 | u64::from(byte)))
+}
 
 impl Names {
     /// The number of names.
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.by_vertex.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.by_vertex.is_empty()
     }
 
     /// The vertex with this name.
     #[inline]
     pub fn vertex(&self, name: &str) -> Option<Vertex> {
-        self.0.get_index_of(name).map(|index| Vertex::new(index as u16))
+        packed(name).map_or_else(|| self.long.get(name), |key| self.short.get(&key)).copied()
     }
 
     /// The vertex with this name, which is the next one if the name is new.
@@ -58,13 +69,19 @@ impl Names {
         } else if self.len() == MAX_VERTICES {
             Err(NameError::TooMany)
         } else {
-            Ok(Vertex::new(self.0.insert_full(name.into()).0 as u16))
+            let vertex = Vertex::new(self.len() as u16);
+            self.by_vertex.push(name.into());
+            match packed(name) {
+                Some(key) => self.short.insert(key, vertex),
+                None => self.long.insert(name.into(), vertex),
+            };
+            Ok(vertex)
         }
     }
 
     /// Each vertex with its name, ascending.
     pub fn iter(&self) -> impl Iterator<Item = (Vertex, &str)> {
-        (0..=u16::MAX).map(Vertex::new).zip(self.0.iter().map(AsRef::as_ref))
+        (0..=u16::MAX).map(Vertex::new).zip(self.by_vertex.iter().map(AsRef::as_ref))
     }
 }
 
@@ -72,6 +89,6 @@ impl Index<Vertex> for Names {
     type Output = str;
 
     fn index(&self, vertex: Vertex) -> &str {
-        &self.0[vertex.index()]
+        &self.by_vertex[vertex.index()]
     }
 }

@@ -1,6 +1,9 @@
 //! The text of an input, and messages that point into it.
 
 use std::fmt;
+use std::io::{self, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::text::printable;
 
@@ -12,11 +15,17 @@ pub struct Source {
 }
 
 impl Source {
+    /// An input whose text is at hand.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
     /// Decodes UTF-8, or UTF-16 behind a byte-order mark. Other bytes become U+FFFD, which does no
     /// harm in a comment and is refused in a name.
-    pub fn new(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes.as_ref());
-        Self { name: name.into(), text: text.into_owned() }
+    pub fn decode(name: impl Into<String>, bytes: impl Read) -> io::Result<Self> {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true);
+        Ok(Self::new(name, io::read_to_string(decoder.build(bytes))?))
     }
 
     /// What messages call this input.

@@ -1,7 +1,5 @@
 //! CSV edge lists: two names in a row interfere, and one name is a lone variable.
 
-use regtint::Vertex;
-
 use super::{Edges, GraphFile, Header};
 use crate::sheet::{Row, Sheet};
 use crate::text::excerpt;
@@ -77,8 +75,6 @@ fn is_title(source: &Source, text: &str) -> Result<bool, Diagnostic> {
 struct EdgeList {
     names: Names,
     edges: Edges,
-    /// The first cell of the row before. Sorted lists repeat it, which saves a lookup.
-    previous: Option<Vertex>,
     /// The first row that may be an edge with the wrong separator, and the number of such rows.
     unseparated: Option<(usize, usize)>,
 }
@@ -94,11 +90,7 @@ impl EdgeList {
             let error = row.error(format!("the cell before {} is empty", excerpt(second)));
             return Err(error.hint("a lone variable goes in the first column"));
         }
-        let a = match self.previous {
-            Some(previous) if self.names[previous] == *first => previous,
-            _ => self.names.intern(first).map_err(|e| row.error(e))?,
-        };
-        self.previous = Some(a);
+        let a = self.names.intern(first).map_err(|e| row.error(e))?;
         if second.is_empty() {
             return self.check_lone(row);
         }

@@ -1,0 +1,49 @@
+//! Files that others wrote, against their published answers.
+
+use crate::harness::{Folder, corpus, regtint};
+
+/// The rows of a table of tab-separated values, without its header.
+fn rows(table: &str) -> Vec<Vec<String>> {
+    let text = std::fs::read_to_string(corpus(table)).unwrap();
+    text.lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+}
+
+fn path(file: &str) -> String {
+    corpus(file).display().to_string()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_dimacs_graph_is_read_whole_and_bounded_truly() {
+    let graphs = rows("dimacs/index.tsv");
+    assert!(!graphs.is_empty());
+    for row in graphs {
+        let [name, vertices, _, best_known, _] = &row[..] else { panic!("{row:?}") };
+        let best_known: u64 = best_known.parse().unwrap();
+        let result =
+            regtint(&["color", &path(&format!("dimacs/{name}.col")), "--format", "json"]).json();
+        assert_eq!(
+            result["assignment"].as_object().unwrap().len().to_string(),
+            *vertices,
+            "{name}"
+        );
+        assert!(result["lower_bound"].as_u64().unwrap() <= best_known, "{name}");
+        if name.contains(".i.") {
+            assert!(result["optimal"] == true && result["registers_used"] == best_known, "{name}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_csv_graph_is_coloured_and_verified() {
+    let files: Vec<_> =
+        corpus("csv").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!files.is_empty());
+    for file in files.iter().map(|file| file.to_str().unwrap()) {
+        let allocation = regtint(&["color", file, "--format", "csv"]).ok();
+        assert!(
+            Folder::with(&[]).pipe(&allocation, &["verify", file, "-"]).ok().starts_with("valid")
+        );
+    }
+}

@@ -1,0 +1,7 @@
+//! The `regtint` command, run as a user runs it.
+
+mod color;
+mod corpus;
+mod graphviz;
+mod harness;
+mod verify;
