@@ -15,9 +15,17 @@ type Words = [Word];
 
 pub(crate) const WORD_BITS: usize = Word::BITS as usize;
 
+/// The units of `size` that hold `count`. Counts here are too small to overflow, and `div_ceil`
+/// spends flash on that case.
+#[allow(clippy::manual_div_ceil)]
+#[inline(always)]
+pub(crate) const fn units(count: usize, size: usize) -> usize {
+    (count + size - 1) / size
+}
+
 /// The words that hold `bound` bits.
 pub(crate) const fn words(bound: usize) -> usize {
-    bound.div_ceil(WORD_BITS)
+    units(bound, WORD_BITS)
 }
 
 /// The number of the word that holds `index`, and its bit there.

@@ -8,16 +8,16 @@ use bytemuck::Pod;
 
 use crate::bits::{self, Set, Word};
 use crate::index::Idx;
-use crate::table::{List, Table, broken, span_mut};
+use crate::table::{List, Table, broken, span_mut, zero};
 
 /// The room that `len` items of type `T` take.
 pub(crate) const fn room<T>(len: usize) -> usize {
-    (len * size_of::<T>()).div_ceil(size_of::<u64>())
+    bits::units(len * size_of::<T>(), size_of::<u64>())
 }
 
 /// The room that a set of indices below `bound` takes.
 pub(crate) const fn set_room(bound: usize) -> usize {
-    bound.div_ceil(u64::BITS as usize)
+    bits::units(bound, u64::BITS as usize)
 }
 
 /// The room for two things that are not needed at the same time.
@@ -42,7 +42,7 @@ impl<'s> Arena<'s> {
     }
 
     /// Takes `len` items with arbitrary contents.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn dirty<T: Pod>(&mut self, len: usize) -> &'s mut [T] {
         let free = core::mem::take(&mut self.free);
         let Some((taken, rest)) = free.split_at_mut_checked(room::<T>(len)) else {
@@ -53,10 +53,10 @@ impl<'s> Arena<'s> {
     }
 
     /// Takes `len` items, all zero.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn zeroed<T: Pod>(&mut self, len: usize) -> &'s mut [T] {
         let items = self.dirty(len);
-        items.fill(T::zeroed());
+        zero(items);
         items
     }
 

@@ -29,6 +29,16 @@ pub(crate) fn span_mut<T>(items: &mut [T], start: usize, len: usize) -> &mut [T]
     items.get_mut(start..).and_then(|rest| rest.get_mut(..len)).unwrap_or_else(|| broken(&mut []))
 }
 
+/// Clears `items`. A chip has a `memset` for each alignment, and this way links only one.
+#[inline]
+pub(crate) fn zero<T: bytemuck::Pod>(items: &mut [T]) {
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn zero_bytes(bytes: &mut [u8]) {
+        bytes.fill(0);
+    }
+    zero_bytes(bytemuck::must_cast_slice_mut(items));
+}
+
 /// A `T` for each index of kind `I`.
 pub(crate) struct Table<'s, I, T> {
     items: &'s mut [T],
@@ -75,6 +85,18 @@ pub(crate) struct List<'s, T> {
 impl<'s, T: Copy> List<'s, T> {
     pub(crate) fn new(room: &'s mut [T]) -> Self {
         Self { room, len: 0 }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.len == self.room.len()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
     }
 
     #[inline]

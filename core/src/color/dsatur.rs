@@ -10,16 +10,14 @@
 //! A vertex with no uncoloured neighbour left can neither affect another nor be affected, so it
 //! leaves the contest and is coloured at the end. The result is the same.
 //!
-//! **Invariant.** A contender's saturation is the number of registers that [`FirstFit`] forbids it.
+//! **Invariant.** A contender's saturation is the number of registers forbidden to it.
 //!
 //! **Cost.** O(V² log V / w + VK) time for words of w bits, and O(V (K + log V)) bits of space.
 
-use super::allocation::Draft;
-use super::first_fit::FirstFit;
-use super::{Allocation, Error, Problem, strategy};
+use super::draft::Draft;
+use super::{Allocation, Error, Problem};
 use crate::bits::{self, Set};
 use crate::counters::Counters;
-use crate::graph::Matrix;
 use crate::index::{Register, Vertex};
 use crate::scratch::{self, Arena, set_room};
 use crate::table::Table;
@@ -29,20 +27,20 @@ use crate::table::Table;
 /// It is slower than [`welsh_powell`](super::welsh_powell()), often needs fewer registers, and is
 /// exact on bipartite graphs. It never uses more registers than the largest degree + 1.
 pub fn dsatur<'a>(problem: &Problem<'a>, scratch: &'a mut [u64]) -> Result<Allocation<'a>, Error> {
-    let matrix = problem.graph.matrix();
-    let registers = matrix.degree_bound().min(problem.registers.into());
-    let mut arena = strategy::arena(scratch, room(matrix.bound(), registers))?;
-    let mut draft = Draft::new(problem.graph, &mut arena);
-    Dsatur::new(matrix, registers, &mut arena.nested()).run(&mut draft)?;
+    let (mut draft, mut arena) = Draft::start(problem, problem.graph.matrix(), work, scratch)?;
+    Dsatur::new(&draft, &mut arena.nested()).run(&mut draft).ok_or(Error::NotFound)?;
     Ok(draft.finish(arena))
 }
 
 pub(super) const fn room(vertices: usize, registers: usize) -> usize {
-    let sets = FirstFit::room(vertices, registers) + 2 * set_room(vertices);
+    Draft::room(vertices, registers, work(vertices, registers))
+}
+
+const fn work(vertices: usize, registers: usize) -> usize {
     let counters =
         Counters::room(vertices, registers) + Counters::room(vertices, vertices.saturating_sub(1));
-    let candidates = scratch::room::<Candidate>(vertices.div_ceil(u32::BITS as usize));
-    Draft::room(vertices, registers, sets + counters + candidates)
+    // A candidate per word, and a word may have only 32 bits.
+    2 * set_room(vertices) + counters + scratch::room::<Candidate>(2 * set_room(vertices))
 }
 
 /// A vertex behind its priority, so that the largest value goes next. Zero is no vertex.
@@ -63,8 +61,6 @@ impl Candidate {
 }
 
 struct Dsatur<'a> {
-    matrix: Matrix<'a>,
-    first_fit: FirstFit<'a>,
     uncolored: &'a mut Set<Vertex>,
     /// The uncoloured vertices that have an uncoloured neighbour.
     contenders: &'a mut Set<Vertex>,
@@ -77,18 +73,16 @@ struct Dsatur<'a> {
 
 impl<'a> Dsatur<'a> {
     #[inline]
-    fn new(matrix: Matrix<'a>, registers: usize, arena: &mut Arena<'a>) -> Self {
-        let vertices = matrix.bound();
+    fn new(draft: &Draft<'_>, arena: &mut Arena<'a>) -> Self {
+        let vertices = draft.matrix.bound();
         let mut this = Self {
-            matrix,
-            first_fit: FirstFit::new(vertices, registers, arena),
             uncolored: arena.set(vertices),
             contenders: arena.set(vertices),
-            saturation: Counters::new(vertices, registers, arena),
-            degree: Counters::new(vertices, matrix.degree_bound().saturating_sub(1), arena),
+            saturation: Counters::new(vertices, draft.first_fit.registers(), arena),
+            degree: Counters::new(vertices, draft.degree_bound.saturating_sub(1), arena),
             candidates: arena.table(bits::words(vertices)),
         };
-        for (vertex, degree) in matrix.degrees() {
+        for (vertex, degree) in draft.matrix.degrees() {
             this.uncolored.insert(vertex);
             if degree > 0 {
                 this.contenders.insert(vertex);
@@ -100,20 +94,12 @@ impl<'a> Dsatur<'a> {
     }
 
     #[inline]
-    fn run(mut self, draft: &mut Draft<'_>) -> Result<(), Error> {
-        let mut step = 0;
-        let mut color = |vertex, first_fit: &mut FirstFit<'_>| {
-            let register = first_fit.lowest_free(vertex).ok_or(Error::NotFound)?;
-            draft.order[step] = vertex;
-            draft.assign(vertex, register);
-            step += 1;
-            Ok(register)
-        };
+    fn run(&mut self, draft: &mut Draft<'_>) -> Option<()> {
         while let Some(vertex) = self.most_constrained() {
-            let register = color(vertex, &mut self.first_fit)?;
-            self.take(vertex, register);
+            let register = draft.settle(vertex)?;
+            self.take(vertex, register, draft);
         }
-        self.uncolored.iter().try_for_each(|vertex| color(vertex, &mut self.first_fit).map(drop))
+        self.uncolored.iter().try_for_each(|vertex| draft.settle(vertex).map(drop))
     }
 
     #[inline]
@@ -124,14 +110,14 @@ impl<'a> Dsatur<'a> {
 
     /// Updates the neighbours of `vertex`, which now holds `register`.
     #[inline]
-    fn take(&mut self, vertex: Vertex, register: Register) {
+    fn take(&mut self, vertex: Vertex, register: Register, draft: &mut Draft<'_>) {
         self.uncolored.remove(vertex);
         self.contenders.remove(vertex);
         let (own_word, _) = bits::locate(vertex);
-        for (word, &row) in self.matrix.row(vertex).words().iter().enumerate() {
+        for (word, &row) in draft.matrix.row(vertex).words().iter().enumerate() {
             let neighbors = row & self.contenders.word(word);
             if neighbors != 0 || word == own_word {
-                let newly_forbidden = self.first_fit.forbid_word(register, word, neighbors);
+                let newly_forbidden = draft.first_fit.forbid_word(register, word, neighbors);
                 self.saturation.increment(word, newly_forbidden);
                 self.contenders.retain_word(word, self.degree.decrement(word, neighbors));
                 self.elect(word);
@@ -140,7 +126,7 @@ impl<'a> Dsatur<'a> {
     }
 
     /// Finds the best contender of a word anew.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn elect(&mut self, word: usize) {
         let (saturation, tied) = self.saturation.largest(word, self.contenders.word(word));
         let (degree, tied) = self.degree.largest(word, tied);

@@ -11,16 +11,16 @@
 //!
 //! **Cost.** O(K/8) to find a register and O(V/w) to take it, for words of w bits; VK bits.
 
-use crate::bits::{self, Set, Word};
+use crate::bits::{self, Set, Word, units};
 use crate::index::{Idx, Register, Vertex};
 use crate::scratch::{Arena, set_room};
-use crate::table::{Table, span_mut};
+use crate::table::{broken, span_mut, zero};
 
 const BANK: usize = 8;
 
 pub(super) struct FirstFit<'s> {
     /// Indexed by bank, then by word of vertices.
-    lines: Table<'s, usize, [Word; BANK]>,
+    lines: &'s mut [[Word; BANK]],
     width: usize,
     open: usize,
     registers: usize,
@@ -28,14 +28,19 @@ pub(super) struct FirstFit<'s> {
 
 impl<'s> FirstFit<'s> {
     pub(super) const fn room(vertices: usize, registers: usize) -> usize {
-        registers.next_multiple_of(BANK) * set_room(vertices)
+        units(registers, BANK) * BANK * set_room(vertices)
     }
 
     #[inline]
     pub(super) fn new(vertices: usize, registers: usize, arena: &mut Arena<'s>) -> Self {
         let width = bits::words(vertices);
-        let lines = Table::new(arena.dirty(registers.div_ceil(BANK) * width));
+        let lines = arena.dirty(units(registers, BANK) * BANK * width).as_chunks_mut().0;
         Self { lines, width, open: 0, registers }
+    }
+
+    /// The number of registers on offer.
+    pub(super) fn registers(&self) -> usize {
+        self.registers
     }
 
     /// The lowest register that is not forbidden to `vertex`.
@@ -43,17 +48,22 @@ impl<'s> FirstFit<'s> {
     pub(super) fn lowest_free(&mut self, vertex: Vertex) -> Option<Register> {
         let (word, bit) = bits::locate(vertex);
         for bank in 0..self.open {
-            let line = &self.lines[bank * self.width + word];
-            // The newest bank is seldom shut, and a wide load would wait on its recent writes.
-            let shut = bank + 1 < self.open && line.iter().fold(bit, |all, set| all & set) != 0;
+            let line = self.lines.get(bank * self.width + word).or_else(|| broken(None))?;
+            // Testing the last set first also avoids wide loads, which wait on recent writes.
+            let [a, b, c, d, e, f, g, last] = line;
+            let shut = last & bit != 0 && a & b & c & d & e & f & g & bit != 0;
             if !shut && let Some(lane) = line.iter().position(|set| set & bit == 0) {
                 return self.on_offer(bank * BANK + lane);
             }
         }
         let first = self.on_offer(self.open * BANK)?;
-        span_mut(self.lines.as_mut_slice(), self.open * self.width, self.width).fill([0; BANK]);
+        zero(self.bank_mut(self.open).as_flattened_mut());
         self.open += 1;
         Some(first)
+    }
+
+    fn bank_mut(&mut self, bank: usize) -> &mut [[Word; BANK]] {
+        span_mut(self.lines, bank * self.width, self.width)
     }
 
     fn on_offer(&self, index: usize) -> Option<Register> {
@@ -64,8 +74,7 @@ impl<'s> FirstFit<'s> {
     #[inline]
     pub(super) fn forbid(&mut self, register: Register, vertices: &Set<Vertex>) {
         let (bank, lane) = (register.index() / BANK, register.index() % BANK);
-        let lines = span_mut(self.lines.as_mut_slice(), bank * self.width, self.width);
-        for (line, &word) in lines.iter_mut().zip(vertices.words()) {
+        for (line, &word) in self.bank_mut(bank).iter_mut().zip(vertices.words()) {
             line[lane] |= word;
         }
     }
@@ -74,7 +83,8 @@ impl<'s> FirstFit<'s> {
     #[inline]
     pub(super) fn forbid_word(&mut self, register: Register, word: usize, members: Word) -> Word {
         let (bank, lane) = (register.index() / BANK, register.index() % BANK);
-        let set = &mut self.lines[bank * self.width + word][lane];
+        let Some(line) = self.lines.get_mut(bank * self.width + word) else { return broken(0) };
+        let set = &mut line[lane];
         members & !core::mem::replace(set, *set | members)
     }
 }

@@ -13,6 +13,7 @@
 
 mod allocation;
 mod clique;
+mod draft;
 mod dsatur;
 mod error;
 mod first_fit;

@@ -1,7 +1,7 @@
 //! Checks an allocation, knowing nothing of how it was made.
 //!
 //! It reads the graph through its public interface only, shares no code with the strategies, and
-//! needs no scratch space. It takes a pass over the vertices and one over the edges.
+//! needs no scratch space. It takes time linear in the vertices and edges.
 
 use super::Problem;
 use crate::graph::Graph;
@@ -42,14 +42,12 @@ pub fn verify(
     location: impl Fn(Vertex) -> Option<Location>,
 ) -> Result<(), Violation> {
     let graph = problem.graph();
-    for vertex in graph.vertices() {
-        check_location(problem, vertex, location(vertex))?;
-    }
     let register = |vertex| location(vertex).and_then(Location::register);
-    for a in graph.vertices() {
-        let (Some(held), Ok(neighbors)) = (register(a), graph.neighbors(a)) else { continue };
-        if let Some(b) = neighbors.take_while(|&b| b < a).find(|&b| register(b) == Some(held)) {
-            return Err(Violation::Conflict(b, a, held));
+    for b in graph.vertices() {
+        check_location(problem, b, location(b))?;
+        let (Some(held), Ok(neighbors)) = (register(b), graph.neighbors(b)) else { continue };
+        if let Some(a) = neighbors.take_while(|&a| a < b).find(|&a| register(a) == Some(held)) {
+            return Err(Violation::Conflict(a, b, held));
         }
     }
     let (used, limit) = (count_registers(graph, &register), graph.max_degree() as u16 + 1);

@@ -4,17 +4,15 @@
 //! to every vertex that can take it, in that order; repeat with the next register.
 //!
 //! A vertex is refused a register only by a neighbour that sorts before it. So one pass that gives
-//! each vertex its [lowest free register](FirstFit) has the same result, and that is what runs.
+//! each vertex its [lowest free register](super::first_fit) has the same result, and that is what runs.
 //!
 //! **Cost.** O(V²/w + VK/8) time for words of w bits, and VK bits of space.
 
-use super::allocation::Draft;
-use super::first_fit::FirstFit;
-use super::{Allocation, Error, Problem, strategy};
+use super::draft::Draft;
+use super::{Allocation, Error, Problem};
 use crate::graph::Matrix;
 use crate::index::Vertex;
-use crate::scratch::{self, Arena, larger};
-use crate::table::Table;
+use crate::table::{Table, span_mut, zero};
 
 /// Colours the vertices in order of falling degree.
 ///
@@ -33,39 +31,35 @@ pub fn welsh_powell<'a>(
 #[inline(always)]
 fn color<'a>(
     problem: &Problem<'a>,
-    matrix: Matrix<'_>,
+    matrix: Matrix<'a>,
     scratch: &'a mut [u64],
 ) -> Result<Allocation<'a>, Error> {
-    let (vertices, degrees) = (matrix.bound(), matrix.degree_bound());
-    let registers = degrees.min(problem.registers.into());
-    let mut arena = strategy::arena(scratch, room(vertices, registers))?;
-    let mut draft = Draft::new(problem.graph, &mut arena);
-    sort_by_falling_degree(matrix, degrees, &mut draft.order, &mut arena.nested());
+    let (mut draft, arena) = Draft::start(problem, matrix, |_, _| 0, scratch)?;
+    // No vertex has a colour yet, so their table serves for counting.
+    let counts = bytemuck::must_cast_slice_mut(draft.colors.as_mut_slice());
+    sort_by_falling_degree(matrix, span_mut(counts, 0, draft.degree_bound), &mut draft.order);
 
-    let mut first_fit = FirstFit::new(vertices, registers, &mut arena.nested());
     for step in 0..problem.graph.vertex_count() {
         let vertex = draft.order[step];
-        let register = first_fit.lowest_free(vertex).ok_or(Error::NotFound)?;
-        draft.assign(vertex, register);
-        first_fit.forbid(register, matrix.row(vertex));
+        let register = draft.settle(vertex).ok_or(Error::NotFound)?;
+        draft.first_fit.forbid(register, matrix.row(vertex));
     }
     Ok(draft.finish(arena))
 }
 
 pub(super) const fn room(vertices: usize, registers: usize) -> usize {
-    let work = larger(scratch::room::<u16>(vertices), FirstFit::room(vertices, registers));
-    Draft::room(vertices, registers, work)
+    Draft::room(vertices, registers, 0)
 }
 
-/// A counting sort of degrees below `degrees`. It is stable, and so breaks ties by index.
+/// A counting sort, with a place in `counts` for each degree. Being stable, it breaks ties by index.
 #[inline(always)]
-fn sort_by_falling_degree(
+pub(super) fn sort_by_falling_degree(
     matrix: Matrix<'_>,
-    degrees: usize,
+    counts: &mut [u16],
     order: &mut Table<'_, usize, Vertex>,
-    arena: &mut Arena<'_>,
 ) {
-    let mut next_place: Table<'_, usize, u16> = arena.table(degrees);
+    zero(counts);
+    let mut next_place = Table::<usize, _>::new(counts);
     for (_, degree) in matrix.degrees() {
         next_place[degree] += 1;
     }

@@ -12,7 +12,7 @@ use bytemuck::{Pod, TransparentWrapper, Zeroable};
 
 use crate::bits::{self, Rows, Set, Word};
 use crate::index::{Idx, Vertex};
-use crate::table::{Table, broken, span, span_mut};
+use crate::table::{Table, broken, span, span_mut, zero};
 
 /// The most vertices that a graph can hold.
 pub const MAX_VERTICES: usize = u16::MAX as usize;
@@ -28,7 +28,7 @@ pub const fn storage_len(capacity: usize) -> usize {
 const HEADER_WORDS: usize = size_of::<Header>() / size_of::<Word>();
 
 const fn tally_words(capacity: usize) -> usize {
-    (capacity * size_of::<u16>()).div_ceil(size_of::<Word>())
+    bits::units(capacity * size_of::<u16>(), size_of::<Word>())
 }
 
 /// The largest capacity that fits in `len` words, found a bit at a time.
@@ -78,7 +78,8 @@ impl Words {
         }
     }
 
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn matrix(&self) -> Matrix<'_> {
         let &Header { capacity, bound, .. } = self.header();
         let body = self.0.get(HEADER_WORDS..).unwrap_or_default();
@@ -150,14 +151,14 @@ impl Words {
         let Some(PartsMut { header, mut tallies, mut rows }) = self.parts_mut() else { return };
         for vertex in (0..header.bound).map(Vertex::from_index) {
             tallies[vertex] = 0;
-            span_mut(rows[vertex].words_mut(), 0, bits::words(header.bound)).fill(0);
+            zero(span_mut(rows[vertex].words_mut(), 0, bits::words(header.bound)));
         }
         *header = Header { capacity: header.capacity, ..Header::zeroed() };
     }
 }
 
 /// What the algorithms read: the part of a graph that is in use, with the header decoded.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Matrix<'g> {
     tallies: &'g [u16],
     rows: &'g [Word],

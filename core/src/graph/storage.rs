@@ -54,7 +54,7 @@ impl<S: AsMut<[usize]>> GraphIn<S> {
     /// assert_eq!(graph.capacity(), 5000);
     /// ```
     pub fn with_storage(mut words: S) -> Self {
-        words.as_mut().fill(0);
+        crate::table::zero(words.as_mut());
         Self { words }
     }
 }

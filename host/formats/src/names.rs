@@ -1,10 +1,12 @@
 //! The names of a graph's variables.
 
+use std::borrow::Cow;
 use std::ops::Index;
 
 use foldhash::HashMap;
 use regtint::Vertex;
 use regtint::graph::MAX_VERTICES;
+use unicode_normalization::UnicodeNormalization;
 
 /// The most bytes that a name may have.
 pub const MAX_NAME_LEN: usize = 2048;
@@ -32,10 +34,16 @@ pub struct Names {
     long: HashMap<Box<str>, Vertex>,
 }
 
-/// A name of up to seven bytes as one number, which needs no pointer to hash or compare.
+/// An ASCII name of up to seven bytes as one number, which needs no pointer to hash or compare.
 #[inline]
 fn packed(name: &str) -> Option<u64> {
-    (name.len() < 8).then(|| name.bytes().fold(1, |packed, byte| packed << 8 | u64::from(byte)))
+    let pack = || name.bytes().fold(1, |packed, byte| packed << 7 | u64::from(byte));
+    (name.len() < 8 && name.is_ascii()).then(pack)
+}
+
+/// One spelling for names that look the same, such as `é` as one character and as two.
+fn canonical(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
 impl Names {
@@ -52,7 +60,9 @@ impl Names {
     /// The vertex with this name.
     #[inline]
     pub fn vertex(&self, name: &str) -> Option<Vertex> {
-        packed(name).map_or_else(|| self.long.get(name), |key| self.short.get(&key)).copied()
+        packed(name)
+            .map_or_else(|| self.long.get(&*canonical(name)), |key| self.short.get(&key))
+            .copied()
     }
 
     /// The vertex with this name, which is the next one if the name is new.
@@ -73,7 +83,7 @@ impl Names {
             self.by_vertex.push(name.into());
             match packed(name) {
                 Some(key) => self.short.insert(key, vertex),
-                None => self.long.insert(name.into(), vertex),
+                None => self.long.insert(canonical(name).into(), vertex),
             };
             Ok(vertex)
         }

@@ -40,6 +40,7 @@ fn every_spelling_of_a_csv_gives_the_same_graph() {
         "a,é\r\né,c\r\nlone\r\n",
         "a,é\ré,c\rlone\r",
         "\u{feff}a;é\né;c\nlone;\n",
+        "a,é\ne\u{301},c\nlone",
         "a\té\né\tc\nlone\n",
         "sep=;\r\na;é\né;c\nlone\n",
         "\"a\",\"é\"\n\"é\", \"c\"\n\"lone\"\n",
@@ -64,6 +65,7 @@ fn headers_and_titles_are_skipped_with_a_note() {
     reads("Source,TARGET\na,b", "a|b|a-b|note@1");
     reads("graph\n\nfrom;to\na;b", "a|b|a-b|note@1|note@3");
     reads("Loop one, version 2\nfrom;to\na;b", "a|b|a-b|note@1|note@2");
+    reads("# From: cc\n# Date: today\na,b", "a|b|a-b|note@1|note@2");
     reads("My graph,\na,b", "a|b|a-b|note@1");
 }
 

@@ -30,13 +30,13 @@ fn preamble(source: &Source, header: Header) -> Result<Vec<Diagnostic>, Diagnost
         note.lowered_to(Severity::Note).hint("--no-header reads it as data")
     };
     let mut sheet = Sheet::new(source);
-    let (mut notes, mut first_title) = (Vec::new(), None);
+    let (mut notes, mut titles) = (Vec::new(), Vec::new());
     while header != Header::Absent
         && notes.len() <= MOST_TITLES
         && let Some(row) = sheet.next_row()?
     {
         if row.len() == 1 {
-            first_title.get_or_insert_with(|| row.cell(0).to_owned());
+            titles.push(row.cell(0).to_owned());
             notes.push(skipped(&row, "title", row.cell(0)));
         } else if header == Header::Present || is_header(&row) {
             notes.push(skipped(&row, "header", &format!("{},{}", row.cell(0), row.cell(1))));
@@ -45,12 +45,16 @@ fn preamble(source: &Source, header: Header) -> Result<Vec<Diagnostic>, Diagnost
             break;
         }
     }
-    let has_title = match first_title {
-        Some(_) if header == Header::Present => true,
-        Some(title) => title.contains(' ') && is_title(source, &title)?,
-        None => false,
-    };
-    notes.truncate(has_title.into());
+    // Without a header there is one title at most, or several lines marked as comments.
+    let mut count = 0;
+    for title in titles.iter().take_while(|title| title.contains(' ') || header == Header::Present)
+    {
+        if (count > 0 && !title.starts_with('#')) || is_in_an_edge(source, title)? {
+            break;
+        }
+        count += 1;
+    }
+    notes.truncate(count);
     Ok(notes)
 }
 
@@ -60,15 +64,14 @@ fn is_header(row: &Row<'_>) -> bool {
         .any(|names| (0..2).all(|column| row.cell(column).eq_ignore_ascii_case(names[column])))
 }
 
-/// Whether `text` occurs in no edge.
-fn is_title(source: &Source, text: &str) -> Result<bool, Diagnostic> {
+fn is_in_an_edge(source: &Source, text: &str) -> Result<bool, Diagnostic> {
     let mut sheet = Sheet::new(source);
     while let Some(row) = sheet.next_row()? {
         if row.len() > 1 && (row.cell(0) == text || row.cell(1) == text) {
-            return Ok(false);
+            return Ok(true);
         }
     }
-    Ok(true)
+    Ok(false)
 }
 
 #[derive(Default)]

@@ -1,0 +1,82 @@
+//! Logs the instructions and the stack that each job takes. It needs QEMU's `-icount shift=6`.
+
+#![no_std]
+#![no_main]
+
+#[path = "../../../src/board.rs"]
+mod board;
+
+use core::hint::black_box;
+
+use defmt::unwrap;
+use regtint::color::{self, Problem, Strategy, scratch_len};
+use regtint::{ArrayGraph, Graph};
+use regtint_firmware_checks::workload::{VERTICES, straight_line};
+use static_cell::ConstStaticCell;
+
+static GRAPH: ConstStaticCell<Graph![VERTICES]> = ConstStaticCell::new(ArrayGraph::new());
+static SCRATCH: ConstStaticCell<[u64; scratch_len(VERTICES, 16)]> = ConstStaticCell::new([0; _]);
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    let (graph, scratch) = (GRAPH.take(), SCRATCH.take());
+    measure("calibration", 0, &mut known_job);
+    for vertices in [32, 128, 256] {
+        straight_line(graph, vertices);
+        let problem = Problem::new(graph, 16);
+        for strategy in Strategy::ALL {
+            measure(strategy.name(), vertices, &mut || {
+                unwrap!(black_box(&strategy.color(&problem, scratch)).as_ref());
+            });
+        }
+        let allocation = unwrap!(color::welsh_powell(&problem, scratch));
+        measure("verify", vertices, &mut || {
+            unwrap!(color::verify(&problem, |vertex| allocation.location(vertex)));
+        });
+    }
+    board::exit()
+}
+
+/// Executes 20,000 instructions and writes 1,024 bytes down the stack, to check the instruments.
+fn known_job() {
+    // SAFETY: the stack pointer is restored, and only free stack is written.
+    unsafe {
+        core::arch::asm!(
+            "sub sp, #1024", "str {n}, [sp]", "add sp, #1024",
+            "2:", "subs {n}, #1", "bne 2b",
+            n = inout(reg) 10_000 => _,
+        );
+    }
+}
+
+#[inline(never)]
+fn measure(name: &str, vertices: u16, job: &mut dyn FnMut()) {
+    const PAINT: u32 = 0xc0de_57ac;
+    const PAINTED_WORDS: usize = 2048;
+    let top = cortex_m::register::msp::read() as *mut u32;
+    // SAFETY: this is free stack, and no interrupt is enabled that could use it.
+    (1..=PAINTED_WORDS).for_each(|depth| unsafe { top.sub(depth).write_volatile(PAINT) });
+
+    let start = ticks();
+    black_box(job)();
+    // A tick is 40 ns, and an instruction 64.
+    let instructions = u64::from(ticks().wrapping_sub(start)) * 40 / 64;
+
+    // SAFETY: as above.
+    let touched = |&depth: &usize| unsafe { top.sub(depth).read_volatile() } != PAINT;
+    let stack = 4 * (1..PAINTED_WORDS + 1).rfind(touched).unwrap_or(0);
+    defmt::println!(
+        "{=str} {} vertices {} instructions {} stack",
+        name,
+        vertices,
+        instructions,
+        stack
+    );
+}
+
+/// The board's free-running 25 MHz counter.
+fn ticks() -> u32 {
+    const FPGAIO_COUNTER: *const u32 = 0x4002_8018 as _;
+    // SAFETY: the AN386 image has this register, and reading it has no effect.
+    unsafe { FPGAIO_COUNTER.read_volatile() }
+}

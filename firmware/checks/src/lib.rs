@@ -1,0 +1,5 @@
+//! What the checks share. The host's tests compile it too.
+
+#![no_std]
+
+pub mod workload;

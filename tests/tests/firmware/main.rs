@@ -1,0 +1,143 @@
+//! Core on a Cortex-M4 under QEMU: the example, the budgets, and the proof that it cannot panic.
+//! Run with `--nocapture` to see the figures.
+
+#[path = "../../../firmware/checks/src/workload.rs"]
+#[allow(unreachable_pub)]
+mod workload;
+
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use std::sync::Mutex;
+
+use object::{Object, ObjectSection, SectionKind};
+use regtint::Graph;
+use regtint::color::{Strategy, scratch_len};
+
+const KIB: u64 = 1024;
+
+fn folder() -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "..", "firmware"].iter().collect()
+}
+
+/// Runs cargo in the firmware's workspace, and then `after` before any other build can replace
+/// the binary.
+fn cargo<T>(arguments: &str, after: impl FnOnce(Output) -> T) -> T {
+    static BUILDING: Mutex<()> = Mutex::new(());
+    let _turn = BUILDING.lock();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(arguments.split_whitespace()).args(["--release", "--locked", "--quiet"]);
+    after(cargo.current_dir(folder()).env_remove("CARGO_TARGET_DIR").output().unwrap())
+}
+
+fn succeeded(output: Output) -> String {
+    let log = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{log}{}", String::from_utf8_lossy(&output.stderr));
+    log
+}
+
+fn check(verb: &str, binary: &str, features: &str) -> String {
+    format!("{verb} --package regtint-firmware-checks --bin {binary} --features={features}")
+}
+
+/// The bytes of flash and of RAM that the `footprint` binary takes with these features.
+fn footprint(features: &str) -> (u64, u64) {
+    let elf = cargo(&check("build", "footprint", features), |output| {
+        succeeded(output);
+        std::fs::read(folder().join("target/thumbv7em-none-eabi/release/footprint")).unwrap()
+    });
+    let file = object::File::parse(elf.as_slice()).unwrap();
+    let total = |kinds: &[SectionKind]| -> u64 {
+        file.sections().filter(|section| kinds.contains(&section.kind())).map(|s| s.size()).sum()
+    };
+    // Initialized statics take both.
+    let flash = total(&[SectionKind::Text, SectionKind::ReadOnlyData, SectionKind::Data]);
+    (flash, total(&[SectionKind::UninitializedData, SectionKind::Data]))
+}
+
+#[test]
+#[ignore = "needs QEMU, defmt-print and the thumbv7em-none-eabi target"]
+fn the_example_runs_every_strategy_and_handles_failures() {
+    let log = cargo("run", succeeded);
+    let verified = Strategy::ALL.map(|strategy| format!("{strategy}: 14 registers, verified"));
+    let others = ["product: r4", "8 registers: NotFound, since 14", "Full { needed: 257 }"];
+    for line in verified.iter().map(String::as_str).chain(others) {
+        assert!(log.contains(line), "no {line:?} in\n{log}");
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU, defmt-print and the thumbv7em-none-eabi target"]
+fn a_failure_on_the_chip_fails_the_run() {
+    let output = cargo(&check("run", "parity", "sabotage"), |output| output);
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stdout).contains("sabotaged"), "{output:?}");
+}
+
+#[test]
+#[ignore = "needs QEMU, defmt-print and the thumbv7em-none-eabi target"]
+fn the_chip_allocates_exactly_as_the_host_does() {
+    let mut host = String::new();
+    let mut scratch = vec![0; scratch_len(workload::VERTICES, workload::VERTICES)];
+    workload::transcript(
+        &mut <Graph![workload::VERTICES]>::new(),
+        &mut scratch,
+        &mut |name, list| {
+            writeln!(host, "{name} {list:?}").unwrap();
+        },
+    );
+    let chip = cargo(&check("run", "parity", ""), succeeded);
+    chip.lines().zip(host.lines()).for_each(|(chip, host)| assert_eq!(chip, host));
+    assert_eq!(chip.lines().count(), host.lines().count());
+}
+
+#[test]
+#[ignore = "needs the thumbv7em-none-eabi target"]
+fn no_panic_is_reachable() {
+    cargo(&check("build", "no-panic", ""), succeeded);
+    let errors = cargo(&check("build", "no-panic", "sabotage"), |output| output.stderr);
+    assert!(String::from_utf8_lossy(&errors).contains("undefined symbol: a_panic_is_reachable"));
+}
+
+#[test]
+#[ignore = "needs the thumbv7em-none-eabi target"]
+fn flash_and_ram_are_within_budget() {
+    let (empty_flash, empty_ram) = footprint("");
+    for (features, most_flash, most_ram) in
+        [("welsh-powell", 3 * KIB, 11 * KIB), ("welsh-powell,dsatur", 5 * KIB, 11 * KIB)]
+    {
+        let (flash, ram) = footprint(features);
+        let (flash, ram) = (flash - empty_flash, ram - empty_ram);
+        println!("{features}: {flash} bytes of flash, {ram} of RAM");
+        assert!((KIB..=most_flash).contains(&flash), "{features}: {flash} bytes of flash");
+        assert!((8 * KIB..=most_ram).contains(&ram), "{features}: {ram} bytes of RAM");
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU, defmt-print and the thumbv7em-none-eabi target"]
+fn the_stack_is_within_budget() {
+    let log = cargo(&check("run", "measure", ""), succeeded);
+    println!("{log}");
+    for line in log.lines() {
+        let words: Vec<_> = line.split(' ').collect();
+        let [instructions, stack] = [words[3], words[5]].map(|word| word.parse::<u64>().unwrap());
+        match words[0] {
+            "calibration" => {
+                assert!(instructions.abs_diff(20_000) < 50 && stack.abs_diff(KIB) <= 16);
+            }
+            _ => assert!(stack <= 512, "{line}"),
+        }
+    }
+    assert_eq!(log.lines().count(), 1 + 3 * (Strategy::ALL.len() + 1));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_runner_says_what_to_install() {
+    let empty = tempfile::tempdir().unwrap();
+    let mut runner = Command::new("/bin/bash");
+    let output = runner.arg(folder().join("qemu.sh")).env("PATH", empty.path()).output().unwrap();
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("apt install qemu-system-arm"));
+}
