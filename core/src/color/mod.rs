@@ -4,12 +4,12 @@
 //!
 //! | strategy | picks next | use it for |
 //! |---|---|---|
-//! | [`welsh_powell`] | the largest degree | the least time and flash |
-//! | [`dsatur`] | the most constrained vertex | fewer registers on hard graphs |
+//! | [`welsh_powell()`] | the largest degree | the least time and flash |
+//! | [`dsatur()`] | the most constrained vertex | fewer registers on hard graphs |
 //!
 //! The [`Allocation`] borrows from the buffer, whose old contents never matter. A strategy that is
 //! never called is not linked. [`Strategy`] chooses one at run time and says how much scratch
-//! space each needs, [`verify`] checks any allocation, and [`find_clique`] explains a failure.
+//! space each needs, [`verify()`] checks any allocation, and [`find_clique`] explains a failure.
 
 mod allocation;
 mod clique;

@@ -19,12 +19,13 @@ pub const fn scratch_len(vertices: usize, registers: usize) -> usize {
 }
 
 /// A way to colour a graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Strategy {
     /// See [`welsh_powell()`].
     WelshPowell,
     /// See [`dsatur()`].
+    #[default]
     Dsatur,
 }
 

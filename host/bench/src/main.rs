@@ -6,6 +6,7 @@ mod command;
 mod inputs;
 mod peers;
 mod timing;
+mod viewer;
 
 use std::path::PathBuf;
 
@@ -22,6 +23,11 @@ enum Benchmark {
         #[arg(long, default_value = "")]
         only: String,
     },
+    /// Layout beside Graphviz's sfdp, and the time that a frame takes while panning
+    Viewer {
+        /// Graph files
+        graphs: Vec<PathBuf>,
+    },
     /// The whole command on the CSV of a 1,000-clique, beside only reading that file
     Command {
         /// A release build of the command
@@ -33,6 +39,7 @@ enum Benchmark {
 fn main() -> anyhow::Result<()> {
     match Benchmark::parse() {
         Benchmark::Coloring { dimacs, only } => coloring::run(&dimacs, &only),
+        Benchmark::Viewer { graphs } => viewer::run(&graphs),
         Benchmark::Command { regtint } => command::run(&regtint),
     }
 }

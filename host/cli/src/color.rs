@@ -15,9 +15,9 @@ use crate::{Answer, one_of};
 pub(crate) struct Color {
     #[command(flatten)]
     input: GraphInput,
-    /// How to colour [default: whichever does best]
-    #[arg(long, value_parser = one_of(&Strategy::ALL, Strategy::name))]
-    strategy: Option<Strategy>,
+    /// How to colour
+    #[arg(long, default_value_t, value_parser = one_of(&Strategy::ALL, Strategy::name))]
+    strategy: Strategy,
     /// How to write the result
     #[arg(long, default_value = "table", value_parser = one_of(&Format::ALL, Format::name))]
     format: Format,

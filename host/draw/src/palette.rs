@@ -1,4 +1,4 @@
-//! A colour for every register.
+//! A colour for every register, and the themes around them.
 
 use std::fmt;
 
@@ -23,6 +23,13 @@ impl Rgb {
         Self::hex(if self.srgb().relative_luminance() > EVEN { 0x000000 } else { 0xffffff })
     }
 
+    /// The colour that is `share` of the way from this one to `other`.
+    #[must_use]
+    pub fn blend(self, other: Self, share: f32) -> Self {
+        let channel = |i: usize| emath::lerp(f32::from(self.0[i])..=f32::from(other.0[i]), share);
+        Self(std::array::from_fn(|i| channel(i).round() as u8))
+    }
+
     fn srgb(self) -> OpaqueColor<Srgb> {
         let [r, g, b] = self.0;
         OpaqueColor::from_rgb8(r, g, b)
@@ -34,6 +41,41 @@ impl fmt::Display for Rgb {
         let [r, g, b] = self.0;
         write!(f, "#{r:02x}{g:02x}{b:02x}")
     }
+}
+
+/// The colours of a picture other than those of the registers, which suit both themes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Theme {
+    /// The page.
+    pub background: Rgb,
+    /// Names.
+    pub text: Rgb,
+    /// Edges.
+    pub line: Rgb,
+    /// What stands out.
+    pub accent: Rgb,
+    /// A vertex that has no location yet.
+    pub undecided: Rgb,
+}
+
+impl Theme {
+    /// Dark on light.
+    pub const LIGHT: Self = Self {
+        background: Rgb::hex(0xffffff),
+        text: Rgb::hex(0x1c2330),
+        line: Rgb::hex(0x64708a),
+        accent: Rgb::hex(0xc81e50),
+        undecided: Rgb::hex(0xd9dde5),
+    };
+
+    /// Light on dark.
+    pub const DARK: Self = Self {
+        background: Rgb::hex(0x14171d),
+        text: Rgb::hex(0xe6e9ef),
+        line: Rgb::hex(0x8d99b3),
+        accent: Rgb::hex(0xff7a9c),
+        undecided: Rgb::hex(0x3a4150),
+    };
 }
 
 /// Okabe and Ito's seven hues, then five of Paul Tol's. Both sets were made for colour-blind eyes.

@@ -10,8 +10,8 @@ use regtint_formats::{Coloring, Instance};
 pub struct Settings {
     /// The number of registers on offer, or `None` for as few as possible.
     pub registers: Option<u16>,
-    /// The strategy, or `None` for whichever does best.
-    pub strategy: Option<Strategy>,
+    /// How to colour.
+    pub strategy: Strategy,
 }
 
 impl Settings {
@@ -32,6 +32,11 @@ pub struct Failure {
 impl Failure {
     /// Whether it is proven that no allocation exists.
     pub fn is_proven(&self) -> bool {
+        self.clique_is_proof()
+    }
+
+    /// Whether the clique alone shows that no allocation exists.
+    pub fn clique_is_proof(&self) -> bool {
         self.clique.len() > self.registers.into()
     }
 
@@ -56,7 +61,7 @@ impl Failure {
 /// If core returns a wrong allocation, which would be a bug.
 pub fn allocate(instance: &Instance, settings: &Settings) -> Result<Coloring, Failure> {
     let problem = settings.problem(instance);
-    let strategies = settings.strategy.as_ref().map_or(&Strategy::ALL[..], std::slice::from_ref);
+    let strategies = &[settings.strategy];
     let useful_registers = instance.graph.max_degree() + 1;
     let mut scratch = vec![0; color::scratch_len(instance.names.len(), useful_registers)];
 

@@ -15,11 +15,13 @@ pub enum Format {
     Json,
     /// A coloured graph for Graphviz.
     Dot,
+    /// A picture of the coloured graph.
+    Svg,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 4] = [Self::Table, Self::Csv, Self::Json, Self::Dot];
+    pub const ALL: [Self; 5] = [Self::Table, Self::Csv, Self::Json, Self::Dot, Self::Svg];
 
     /// What users call it.
     pub const fn name(self) -> &'static str {
@@ -28,6 +30,7 @@ impl Format {
             Self::Csv => "csv",
             Self::Json => "json",
             Self::Dot => "dot",
+            Self::Svg => "svg",
         }
     }
 }
@@ -44,5 +47,6 @@ pub fn export(
         Format::Csv => allocation::write_csv(out, instance, coloring),
         Format::Json => allocation::write_json(out, instance, coloring),
         Format::Dot => regtint_draw::dot::write(out, instance, coloring),
+        Format::Svg => regtint_draw::svg::write_graph(out, instance, coloring),
     }
 }

@@ -1,11 +1,11 @@
 //! A graph as a file gives it, and an allocation as a file takes it.
 
 use regtint::color::{Allocation, Strategy};
-use regtint::graph::{GraphIn, storage_len};
+use regtint::graph::GraphIn;
 use regtint::{Location, Register, Vertex};
 
-use crate::Names;
 use crate::text::count;
+use crate::{Names, Sketch};
 
 /// A graph on the heap.
 pub type HostGraph = GraphIn<Vec<usize>>;
@@ -21,18 +21,16 @@ pub struct Instance {
     pub first_register: u16,
 }
 
+impl Default for Instance {
+    fn default() -> Self {
+        Sketch::default().build()
+    }
+}
+
 impl Instance {
-    /// A graph with a vertex for each name.
-    ///
-    /// # Panics
-    /// If an edge is a self-loop or has an end without a name.
-    pub fn new(names: Names, edges: impl IntoIterator<Item = (Vertex, Vertex)>) -> Self {
-        let mut graph = GraphIn::with_storage(vec![0; storage_len(names.len())]);
-        for (vertex, _) in names.iter() {
-            graph.add_vertex(vertex).expect("the storage has room for every name");
-        }
-        graph.add_edges(edges).expect("edges join two different named vertices");
-        Self { names, graph, first_register: 1 }
+    /// The same graph in the form that can be changed.
+    pub fn sketch(&self) -> Sketch {
+        Sketch { names: self.names.clone(), edges: self.graph.edges().collect() }
     }
 
     /// The number by which users know `register`.

@@ -8,8 +8,10 @@ pub mod text;
 mod instance;
 mod names;
 mod sheet;
+mod sketch;
 mod source;
 
 pub use instance::{Coloring, HostGraph, Instance};
 pub use names::{MAX_NAME_LEN, NameError, Names};
+pub use sketch::Sketch;
 pub use source::{Diagnostic, Severity, Source};

@@ -79,14 +79,26 @@ impl Names {
         } else if self.len() == MAX_VERTICES {
             Err(NameError::TooMany)
         } else {
-            let vertex = Vertex::new(self.len() as u16);
-            self.by_vertex.push(name.into());
-            match packed(name) {
-                Some(key) => self.short.insert(key, vertex),
-                None => self.long.insert(canonical(name).into(), vertex),
-            };
-            Ok(vertex)
+            Ok(self.append(name))
         }
+    }
+
+    fn append(&mut self, name: &str) -> Vertex {
+        let vertex = Vertex::new(self.len() as u16);
+        self.by_vertex.push(name.into());
+        match packed(name) {
+            Some(key) => self.short.insert(key, vertex),
+            None => self.long.insert(canonical(name).into(), vertex),
+        };
+        vertex
+    }
+
+    pub(crate) fn without(&self, gone: Vertex) -> Self {
+        let mut rest = Self::default();
+        for (_, name) in self.iter().filter(|&(vertex, _)| vertex != gone) {
+            rest.append(name);
+        }
+        rest
     }
 
     /// Each vertex with its name, ascending.

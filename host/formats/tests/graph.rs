@@ -147,3 +147,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_written_csv_reads_back_the_same() {
+    for text in ["c\nfrom,to\nto,c\nlone", "x\n\"a b\"\n\"c;d\"", "=1+1,'=1+1\n\"a\"\"b\",-x", ""] {
+        let mut original = read_as("g", text, Header::Absent).unwrap();
+        let mut written = Vec::new();
+        graph::write_csv(&mut written, &original.instances[0]).unwrap();
+        assert!(!String::from_utf8_lossy(&written).contains("\"="));
+        let again = read_as("g", written, Header::Detect).unwrap();
+        original.notes.clone_from(&again.notes);
+        assert_eq!((outline(&again), again.notes.len()), (outline(&original), 1));
+    }
+}

@@ -5,7 +5,7 @@
 use regtint::Vertex;
 use regtint::graph::MAX_VERTICES;
 
-use super::{Edges, GraphFile};
+use super::{Edges, GraphFile, Kind};
 use crate::text::excerpt;
 use crate::{Diagnostic, NameError, Names, Severity, Source};
 
@@ -48,7 +48,11 @@ pub(super) fn read(source: &Source) -> Result<GraphFile, Diagnostic> {
     for number in 1..=vertices {
         names.intern(&number.to_string()).map_err(|e| source.error_in(first, e))?;
     }
-    Ok(GraphFile { instances: vec![edges.finish(names, source, &mut notes)], notes })
+    Ok(GraphFile {
+        kind: Kind::Dimacs,
+        instances: vec![edges.finish(names, source, &mut notes)],
+        notes,
+    })
 }
 
 /// The numbers of vertices and edges that the line declares.

@@ -1,9 +1,13 @@
 //! CSV edge lists: two names in a row interfere, and one name is a lone variable.
 
-use super::{Edges, GraphFile, Header};
-use crate::sheet::{Row, Sheet};
+use std::io::{self, Write};
+
+use csv::QuoteStyle;
+
+use super::{Edges, GraphFile, Header, Kind};
+use crate::sheet::{Row, Sheet, looks_like_formula};
 use crate::text::excerpt;
-use crate::{Diagnostic, Names, Severity, Source};
+use crate::{Diagnostic, Instance, Names, Severity, Source};
 
 const HEADERS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
 
@@ -18,7 +22,33 @@ pub(super) fn read(source: &Source, header: Header) -> Result<GraphFile, Diagnos
         list.add(&row)?;
     }
     list.refuse_unseparated(source)?;
-    Ok(GraphFile { instances: vec![list.edges.finish(list.names, source, &mut notes)], notes })
+    Ok(GraphFile {
+        kind: Kind::Csv,
+        instances: vec![list.edges.finish(list.names, source, &mut notes)],
+        notes,
+    })
+}
+
+/// Writes an edge list that reads back with the same names in the same order.
+pub fn write(out: &mut dyn Write, instance: &Instance) -> io::Result<()> {
+    let is_plain = |name: &str| name.chars().all(|c| c.is_alphanumeric() || "_.%$".contains(c));
+    let all_plain = instance.names.iter().all(|(_, name)| is_plain(name));
+    let quotes = if all_plain { QuoteStyle::Necessary } else { QuoteStyle::Always };
+    let mut csv = csv::WriterBuilder::new().flexible(true).quote_style(quotes).from_writer(out);
+    // A blank keeps a spreadsheet from seeing a formula, and is no part of the name when read.
+    let cell = |name: &str| format!("{}{name}", if looks_like_formula(name) { " " } else { "" });
+    let cells: Vec<_> = instance.names.iter().map(|(_, name)| cell(name)).collect();
+
+    csv.write_record(HEADERS[0])?;
+    for b in instance.graph.vertices() {
+        let neighbors = instance.graph.neighbors(b).into_iter().flatten();
+        let mut earlier = neighbors.take_while(|&a| a < b).peekable();
+        if earlier.peek().is_none() {
+            csv.write_record([&cells[b.index()]])?;
+        }
+        earlier.try_for_each(|a| csv.write_record([&cells[a.index()], &cells[b.index()]]))?;
+    }
+    csv.flush()
 }
 
 /// A note for each row above the data.

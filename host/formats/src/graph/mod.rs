@@ -1,12 +1,13 @@
-//! Reading interference graphs.
+//! Reading and writing interference graphs.
 
 mod dimacs;
 mod edge_list;
 
+pub use edge_list::write as write_csv;
 use regtint::Vertex;
 
 use crate::text::excerpt;
-use crate::{Diagnostic, Instance, Names, Severity, Source};
+use crate::{Diagnostic, Instance, Names, Severity, Sketch, Source};
 
 /// Whether an edge list begins with a row of column names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,9 +21,20 @@ pub enum Header {
     Absent,
 }
 
+/// A format of graph files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A CSV edge list.
+    Csv,
+    /// A DIMACS graph.
+    Dimacs,
+}
+
 /// The contents of a graph file.
 #[derive(Clone, Debug)]
 pub struct GraphFile {
+    /// The format that it is in.
+    pub kind: Kind,
     /// Its graphs: at least one.
     pub instances: Vec<Instance>,
     /// What the user should know about how it was read.
@@ -63,6 +75,6 @@ impl Edges {
                 format!("{name} cannot interfere with itself; ignored this self-loop{more}");
             notes.push(source.error_at(*offset, message).lowered_to(Severity::Warning));
         }
-        Instance::new(names, self.pairs)
+        Sketch { names, edges: self.pairs }.build()
     }
 }

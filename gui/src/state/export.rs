@@ -1,0 +1,78 @@
+//! Writing the allocation or its picture to a file.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use regtint_draw::layout::Layout;
+use regtint_draw::palette::Theme;
+use regtint_draw::scene::{Camera, Look, Subject, matrix};
+use regtint_draw::svg;
+use regtint_driver::Format;
+use regtint_formats::Instance;
+
+use super::{State, View};
+use crate::platform;
+
+/// What can be exported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Export {
+    /// The allocation, as the command writes it.
+    Allocation(Format),
+    /// The whole picture as it now looks, as SVG.
+    Svg,
+    /// The same as PNG.
+    Png,
+}
+
+/// Writes a file's contents, on any thread.
+pub(super) type Writer = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + Send>;
+
+impl Export {
+    pub(super) fn extension(self) -> &'static str {
+        match self {
+            // Keeps the suggested name apart from that of the graph.
+            Self::Allocation(Format::Csv) => "registers.csv",
+            Self::Allocation(format) => format.name(),
+            Self::Svg => "svg",
+            Self::Png => "png",
+        }
+    }
+
+    /// Captures what `state` shows now, unless that is an allocation and there is none.
+    pub(super) fn writer(self, state: &State) -> Option<Writer> {
+        let instance = state.document.instance.clone();
+        if let Self::Allocation(format) = self {
+            let coloring = state.coloring()?.clone();
+            return Some(Box::new(move |out| {
+                regtint_driver::export(out, format, &instance, &coloring)
+            }));
+        }
+        let (looks, layout) = (state.looks(), state.document.layout.clone());
+        let picture = Picture { instance, looks, layout, theme: state.theme, view: state.view };
+        Some(Box::new(move |out| {
+            let mut svg = Vec::new();
+            picture.write_svg(&mut svg)?;
+            out.write_all(&if self == Self::Png { platform::png(&svg)? } else { svg })
+        }))
+    }
+}
+
+struct Picture {
+    instance: Arc<Instance>,
+    looks: Vec<Look>,
+    layout: Layout,
+    theme: Theme,
+    view: View,
+}
+
+impl Picture {
+    fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {
+        let subject = Subject { instance: &self.instance, looks: &self.looks, theme: &self.theme };
+        let View::Matrix { grouped } = self.view else {
+            return svg::write_network(out, &subject, &self.layout);
+        };
+        let rows = matrix::rows(&self.looks, grouped);
+        let camera = Camera::page(matrix::extent(&subject, &rows), 1.0);
+        svg::write(out, &matrix::draw(&subject, &rows, &camera), &camera, self.theme.background)
+    }
+}

@@ -1,0 +1,199 @@
+//! The drawing, and what the pointer does on it.
+
+use eframe::egui::emath::TSTransform;
+use eframe::egui::{CursorIcon, Event, Key, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
+use regtint::Vertex;
+use regtint_draw::scene::{Camera, Emphasis, Subject, matrix, network};
+use regtint_formats::text::excerpt;
+
+use super::Port;
+use super::paint::paint;
+use crate::state::{Command, Edit, Selection, State, View};
+
+/// More lines than this take longer to draw than a frame lasts, and show no more.
+const MOST_LINES: usize = 25_000;
+
+const MOST_ZOOM: f32 = 6.0;
+const MOST_ZOOM_TO_FIT: f32 = 2.4;
+
+#[derive(Default)]
+pub(crate) struct Canvas {
+    transform: TSTransform,
+    /// The area that the drawing was last fitted to, until the user moves the camera.
+    fitted_to: Option<Rect>,
+    wants_fit: bool,
+    wants_in_view: Option<Vertex>,
+    dragged: Option<Vertex>,
+    thinning: usize,
+}
+
+impl Canvas {
+    pub(crate) fn transform(&self) -> TSTransform {
+        self.transform
+    }
+
+    /// One line in so many was drawn in the last frame.
+    pub(crate) fn thinning(&self) -> usize {
+        self.thinning
+    }
+
+    pub(crate) fn take_requests(&mut self, state: &mut State) {
+        self.wants_fit = std::mem::take(&mut state.wants_fit);
+        self.wants_in_view = state.wants_in_view.take();
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, port: &mut Port<'_>) {
+        let state = port.state;
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Drawing"));
+        let looks = state.looks();
+        let subject =
+            Subject { instance: &state.document.instance, looks: &looks, theme: &state.theme };
+        let (shapes, thinning) = match state.view {
+            View::Network => {
+                let layout = &state.document.layout;
+                self.drag_vertex(&response, port, &subject);
+                let camera =
+                    self.aim(ui, &response, network::extent(&subject, layout), |v| layout[v]);
+                let hovered =
+                    response.hover_pos().and_then(|at| vertex_at(at, &camera, state, &subject));
+                interact(&response, port, hovered, hovered.map(|vertex| describe(state, vertex)));
+                let drawing = network::draw(&subject, layout, &camera, MOST_LINES);
+                (drawing.shapes, drawing.thinning)
+            }
+            View::Matrix { grouped } => {
+                let rows = matrix::rows(&looks, grouped);
+                self.dragged = None;
+                let camera = self.aim(ui, &response, matrix::extent(&subject, &rows), |v| {
+                    matrix::diagonal(&rows, v)
+                });
+                let cell = response
+                    .hover_pos()
+                    .and_then(|at| matrix::cell_at(&rows, camera.transform.inverse() * at));
+                interact(
+                    &response,
+                    port,
+                    cell.map(|(row, _)| row),
+                    cell.map(|cell| describe_cell(state, cell)),
+                );
+                (matrix::draw(&subject, &rows, &camera), 1)
+            }
+        };
+        if std::mem::replace(&mut self.thinning, thinning) != thinning {
+            ui.ctx().request_repaint();
+        }
+        paint(&painter, shapes);
+    }
+
+    fn drag_vertex(&mut self, response: &Response, port: &mut Port<'_>, subject: &Subject<'_>) {
+        if response.drag_started() {
+            let camera = Camera { transform: self.transform, viewport: response.rect };
+            let origin = response.ctx.input(|input| input.pointer.press_origin());
+            self.dragged = origin.and_then(|at| vertex_at(at, &camera, port.state, subject));
+        }
+        // A reload can take the vertex away in mid-drag.
+        self.dragged
+            .take_if(|vertex| !response.dragged() || !subject.instance.graph.contains(*vertex));
+        if let Some((vertex, at)) = self.dragged.zip(response.interact_pointer_pos()) {
+            port.send(Command::Drag(vertex, self.transform.inverse() * at));
+        }
+    }
+
+    /// Moves the camera as the state and the user ask.
+    fn aim(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        extent: Rect,
+        place: impl Fn(Vertex) -> Pos2,
+    ) -> Camera {
+        let viewport = response.rect;
+        let fitting = Camera::fitting(extent, viewport, MOST_ZOOM_TO_FIT).transform;
+        if self.wants_fit || self.fitted_to.is_some_and(|fitted| fitted != viewport) {
+            (self.transform, self.fitted_to) = (fitting, Some(viewport));
+        }
+        let before = self.transform;
+        if let Some(at) = self.wants_in_view.map(|vertex| self.transform * place(vertex))
+            && !viewport.shrink(20.0).contains(at)
+        {
+            self.transform.translation += viewport.center() - at;
+        }
+        if self.dragged.is_none() {
+            self.transform.translation += response.drag_delta();
+        }
+        let (factor, pivot) = zoom_gesture(ui, response);
+        let least = (fitting.scaling / 3.0).min(before.scaling);
+        let factor = (before.scaling * factor).clamp(least, MOST_ZOOM) / before.scaling;
+        if factor != 1.0 {
+            self.transform =
+                TSTransform::new(pivot.to_vec2() * (1.0 - factor), factor) * self.transform;
+        }
+        if self.transform != before {
+            self.fitted_to = None;
+        }
+        Camera { transform: self.transform, viewport }
+    }
+}
+
+/// By how much the user zooms in this frame, and about which point.
+fn zoom_gesture(ui: &Ui, response: &Response) -> (f32, Pos2) {
+    let is_typing = ui.ctx().text_edit_focused();
+    ui.input(|input| {
+        let presses = |key| if is_typing { 0 } else { input.num_presses(key) as i32 };
+        let keys = 1.4_f32.powi(presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus));
+        match input.pointer.hover_pos().filter(|_| response.hovered()) {
+            Some(pointer) => {
+                (keys * input.zoom_delta() * (input.smooth_scroll_delta.y / 250.0).exp(), pointer)
+            }
+            None => (keys, response.rect.center()),
+        }
+    })
+}
+
+fn vertex_at(at: Pos2, camera: &Camera, state: &State, subject: &Subject<'_>) -> Option<Vertex> {
+    let reach = (network::radius(camera) + 2.0) / camera.transform.scaling;
+    let shown = |vertex: Vertex| subject.looks[vertex.index()].emphasis != Emphasis::Hidden;
+    state.document.layout.nearest(camera.transform.inverse() * at, reach, shown)
+}
+
+fn interact(
+    response: &Response,
+    port: &mut Port<'_>,
+    hovered: Option<Vertex>,
+    tip: Option<String>,
+) {
+    if let Some(tip) = tip.filter(|_| !response.dragged()) {
+        response.clone().on_hover_cursor(CursorIcon::PointingHand).on_hover_text_at_pointer(tip);
+    }
+    // Shift may be up again by the time that the frame is drawn.
+    let with_shift =
+        |event: &Event| matches!(event, Event::PointerButton { modifiers, .. } if modifiers.shift);
+    let shift = response.ctx.input(|input| input.events.iter().any(with_shift));
+    let graph = &port.state.document.instance.graph;
+    let command = match (port.state.exploration.variable().filter(|_| shift), hovered) {
+        (_, None) if response.double_clicked() => Command::Fit,
+        (Some(a), Some(b)) if graph.interferes(a, b) => Command::Edit(Edit::Disconnect(a, b)),
+        (Some(a), Some(b)) => Command::Edit(Edit::Connect(a, b)),
+        _ => Command::Select(hovered.map(Selection::Variable)),
+    };
+    port.on_click(response, command);
+}
+
+fn describe(state: &State, vertex: Vertex) -> String {
+    let instance = &state.document.instance;
+    format!(
+        "{}, degree {}",
+        excerpt(&instance.names[vertex]),
+        instance.graph.degree(vertex).unwrap_or(0)
+    )
+}
+
+fn describe_cell(state: &State, (row, column): (Vertex, Vertex)) -> String {
+    let instance = &state.document.instance;
+    let [a, b] = [row, column].map(|vertex| excerpt(&instance.names[vertex]));
+    match instance.graph.interferes(row, column) {
+        true => format!("{a} and {b} interfere"),
+        false if row == column => describe(state, row),
+        false => format!("{a} and {b} do not interfere"),
+    }
+}

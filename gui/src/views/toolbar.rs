@@ -1,0 +1,35 @@
+//! The row above the drawing, which chooses how it is drawn.
+
+use eframe::egui::{Frame, Margin, Ui};
+
+use super::Port;
+use crate::state::{Arrangement, Command, View};
+
+pub(crate) fn show(ui: &mut Ui, port: &mut Port<'_>) {
+    let state = port.state;
+    Frame::NONE.inner_margin(Margin::symmetric(10, 6)).show(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for (label, arrangement) in
+                [("Force", Arrangement::Force), ("Circle", Arrangement::Circle)]
+            {
+                let is_current = state.arrangement == arrangement;
+                // Coming back from the matrix keeps the vertices where the user dragged them.
+                let command = if is_current {
+                    Command::Show(View::Network)
+                } else {
+                    Command::Arrange(arrangement)
+                };
+                port.on_click(
+                    &ui.selectable_label(is_current && state.view == View::Network, label),
+                    command,
+                );
+            }
+            for (label, grouped) in [("Matrix", false), ("Grouped matrix", true)] {
+                let view = View::Matrix { grouped };
+                port.on_click(&ui.selectable_label(state.view == view, label), Command::Show(view));
+            }
+            ui.separator();
+            port.on_click(&ui.button("Fit"), Command::Fit);
+        });
+    });
+}

@@ -1,0 +1,155 @@
+//! The real application, driven through its widgets.
+
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use regtint_gui::Viewer;
+
+use crate::desk::{Desk, until};
+
+struct App(Harness<'static, Viewer>);
+
+impl App {
+    fn start(desk: &Desk, file: Option<&str>) -> Self {
+        let (file, dialogs) = (file.map(|name| desk.path(name)), desk.dialogs());
+        let builder = Harness::builder().with_size(vec2(1280.0, 800.0));
+        let mut app =
+            Self(builder.build_eframe(|creation| Viewer::new(&creation.egui_ctx, file, dialogs)));
+        app.settle();
+        app
+    }
+
+    fn settle(&mut self) {
+        until(|| {
+            self.0.step();
+            self.0.state().state().is_idle()
+        });
+        self.0.run_steps(3);
+    }
+
+    fn click(&mut self, label: &str) {
+        self.0.get_by_label(label).click();
+        self.settle();
+    }
+
+    fn menu(&mut self, menu: &str, item: &str) {
+        self.click(menu);
+        self.0.get_by_label_contains(item).click();
+        self.settle();
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn enter(&mut self, field: &str, text: &str) {
+        self.click(field);
+        self.0.get_by_label(field).type_text(text);
+        self.settle();
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    fn place(&self, name: &str) -> Pos2 {
+        let viewer = self.0.state();
+        viewer.position_of(viewer.state().document.instance.names.vertex(name).unwrap())
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2, modifiers: Modifiers) {
+        for (pos, pressed) in [(from, true), (to, false)] {
+            self.0.hover_at(pos);
+            let button =
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
+            self.0.event_modifiers(button, modifiers);
+        }
+        self.settle();
+    }
+
+    #[track_caller]
+    fn shows(&self, text: &str) {
+        assert!(
+            self.0.query_all_by_label_contains(text).next().is_some(),
+            "no {text:?} in {:?}",
+            self.0.root()
+        );
+    }
+}
+
+#[test]
+fn open_change_k_select_edit_undo_and_export() {
+    let desk = Desk::new();
+    let mut app = App::start(&desk, None);
+    app.shows("ray-sphere.csv: 30 variables");
+    desk.will_pick("g.csv");
+    app.menu("File", "Open…");
+    app.shows("3 registers");
+
+    let place = app.place("x");
+    app.click("−");
+    app.shows("The 3 marked variables all interfere");
+    assert_eq!(app.place("x"), place);
+
+    app.drag(place, place, Modifiers::NONE);
+    app.shows("degree 2");
+    app.drag(app.place("y"), app.place("y"), Modifiers::SHIFT);
+    app.shows("degree 1");
+    app.shows("2 registers");
+    app.press(Modifiers::COMMAND, Key::Z);
+    app.shows("Impossible");
+
+    app.click("+");
+    for (format, name) in [("CSV", "a.csv"), ("JSON", "a.json"), ("DOT", "a.dot")] {
+        desk.will_pick(name);
+        app.menu("File", &format!("Export allocation as {format}"));
+        assert!(desk.read(name).contains("tail"), "{name}");
+    }
+    desk.will_pick("a.png");
+    app.menu("File", "as PNG");
+    let picture = resvg::tiny_skia::Pixmap::load_png(desk.path("a.png")).unwrap();
+    assert!(picture.pixels().iter().any(|p| [p.red(), p.green(), p.blue()] == [0x56, 0xb4, 0xe9]));
+}
+
+#[test]
+fn variables_are_added_found_joined_and_removed_by_keyboard() {
+    let desk = Desk::new();
+    let mut app = App::start(&desk, Some("g.csv"));
+    app.enter("New variable", "fresh");
+    app.enter("Interferes with", "tail");
+    app.shows("5 variables, 5 interferences");
+    app.enter("Search", "AIL");
+    app.shows("degree 2");
+    app.press(Modifiers::NONE, Key::Delete);
+    app.shows("4 variables, 3 interferences");
+
+    app.press(Modifiers::COMMAND, Key::Q);
+    app.shows("g.csv has unsaved edits");
+    app.click("Cancel");
+    app.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(desk.read("g.csv"), "source,target\nx\nx,y\nx,z\ny,z\nfresh\n");
+}
+
+#[test]
+fn dragging_moves_a_vertex_or_pans() {
+    let mut app = App::start(&Desk::new(), Some("g.csv"));
+    let (x, y, shift) = (app.place("x"), app.place("y"), vec2(40.0, 30.0));
+    app.drag(x, x + shift, Modifiers::NONE);
+    assert!(app.place("x").distance(x + shift) < 0.1 && app.place("y") == y);
+    let empty = Pos2::new(300.0, 100.0);
+    app.drag(empty, empty + shift, Modifiers::NONE);
+    assert!(app.place("y").distance(y + shift) < 0.1);
+}
+
+#[test]
+fn every_sample_shows_in_every_view_and_then_rests() {
+    let mut app = App::start(&Desk::new(), None);
+    for sample in ["Triangle", "Crown", "Petersen", "Queens"] {
+        app.menu("Samples", sample);
+        for view in ["Circle", "Matrix", "Grouped matrix", "Force"] {
+            app.click(view);
+        }
+        app.click("Next");
+        app.shows("Step 1 of");
+        // This fails if the window keeps asking for frames.
+        app.0.run();
+    }
+}
