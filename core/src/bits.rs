@@ -6,7 +6,7 @@ use core::ops::{Index, IndexMut};
 use bytemuck::TransparentWrapper;
 
 use crate::index::Idx;
-use crate::table::{broken, span, span_mut};
+use crate::table::{broken, span, span_mut, zero};
 
 /// The unit of a set: whatever the machine is fastest at.
 pub(crate) type Word = usize;
@@ -38,6 +38,16 @@ pub(crate) fn locate(index: impl Idx) -> (usize, Word) {
 #[inline(always)]
 pub(crate) fn lowest<I: Idx>(word: usize, bits: Word) -> I {
     I::from_index(word * WORD_BITS + bits.trailing_zeros() as usize)
+}
+
+/// The members of `bits`, which is word number `word` of a set, ascending.
+#[inline(always)]
+pub(crate) fn members<I: Idx>(word: usize, mut bits: Word) -> impl Iterator<Item = I> {
+    core::iter::from_fn(move || {
+        let member = (bits != 0).then(|| lowest(word, bits));
+        bits &= bits.wrapping_sub(1);
+        member
+    })
 }
 
 /// A set of indices of kind `I`. An operation on two sets covers the words that both have.
@@ -110,6 +120,10 @@ impl<I: Idx> Set<I> {
         }
     }
 
+    pub(crate) fn clear(&mut self) {
+        zero(&mut self.words);
+    }
+
     #[inline]
     pub(crate) fn copy_from(&mut self, other: &Self) {
         self.combine(other, |_, theirs| theirs);
@@ -131,6 +145,13 @@ impl<I: Idx> Set<I> {
     #[inline]
     pub(crate) fn iter(&self) -> Members<'_, I> {
         Members { set: self, next_word: 0, bits: 0 }
+    }
+
+    /// The members that `other` has too, ascending.
+    #[inline(always)]
+    pub(crate) fn common<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = I> + 'a {
+        let words = self.words.iter().zip(&other.words).enumerate();
+        words.flat_map(|(word, (ours, theirs))| members(word, ours & theirs))
     }
 
     /// The members above `index`, ascending.

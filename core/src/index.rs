@@ -1,6 +1,7 @@
 //! The kinds of index, each a type of its own.
 
 use core::fmt;
+use core::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -70,7 +71,7 @@ index_type! {
 }
 
 index_type! {
-    /// A machine register: a colour.
+    /// A machine register.
     Register, "r"
 }
 
@@ -103,19 +104,43 @@ impl fmt::Display for Location {
     }
 }
 
-/// An `Option<Register>` that can live in scratch space: the register's number plus one, or zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+/// A register as the algorithms number them: densely, among those that they work with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Color(u16);
 
-impl Color {
-    pub(crate) const NONE: Self = Self(0);
-
-    pub(crate) fn of(register: Register) -> Self {
-        Self(register.0 + 1)
+impl Idx for Color {
+    fn from_index(index: usize) -> Self {
+        Self(Register::from_index(index).0)
     }
 
-    pub(crate) fn register(self) -> Option<Register> {
-        self.0.checked_sub(1).map(Register)
+    fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// An optional index that can live in scratch space, where all zeros is `None`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Maybe<I>(u16, PhantomData<I>);
+
+impl<I: Idx> Maybe<I> {
+    pub(crate) const NONE: Self = Self(0, PhantomData);
+
+    #[inline(always)]
+    pub(crate) fn some(index: I) -> Self {
+        Self((index.index() as u16).wrapping_add(1), PhantomData)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self) -> Option<I> {
+        usize::from(self.0).checked_sub(1).map(I::from_index)
+    }
+}
+
+impl<I: Idx> From<Option<I>> for Maybe<I> {
+    #[inline(always)]
+    fn from(index: Option<I>) -> Self {
+        index.map_or(Self::NONE, Self::some)
     }
 }

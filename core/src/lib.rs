@@ -55,5 +55,7 @@ mod index;
 mod scratch;
 mod table;
 
+/// The crate whose `BitSlice` is the type of rows and of allowed sets.
+pub use bitvec;
 pub use graph::{ArrayGraph, Graph};
 pub use index::{Location, Register, Vertex};

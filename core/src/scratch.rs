@@ -6,7 +6,7 @@
 
 use bytemuck::Pod;
 
-use crate::bits::{self, Set, Word};
+use crate::bits::{self, Rows, Set, Word};
 use crate::index::Idx;
 use crate::table::{List, Table, broken, span_mut, zero};
 
@@ -26,7 +26,7 @@ pub(crate) const fn larger(a: usize, b: usize) -> usize {
 }
 
 /// The part of the scratch buffer that is still free.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Arena<'s> {
     free: &'s mut [u64],
 }
@@ -41,9 +41,15 @@ impl<'s> Arena<'s> {
         Arena { free: self.free }
     }
 
+    /// All that is free, as a buffer for another algorithm.
+    pub(crate) fn lend(&mut self) -> &mut [u64] {
+        self.free
+    }
+
     /// Takes `len` items with arbitrary contents.
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn dirty<T: Pod>(&mut self, len: usize) -> &'s mut [T] {
+        const { assert!(size_of::<u64>().is_multiple_of(size_of::<T>())) };
         let free = core::mem::take(&mut self.free);
         let Some((taken, rest)) = free.split_at_mut_checked(room::<T>(len)) else {
             return broken(&mut []);
@@ -73,6 +79,11 @@ impl<'s> Arena<'s> {
     /// Takes an empty set of indices below `bound`.
     pub(crate) fn set<I: Idx>(&mut self, bound: usize) -> &'s mut Set<I> {
         Set::over_mut(self.zeroed::<Word>(bits::words(bound)))
+    }
+
+    /// Takes `count` empty sets of indices below `bound`.
+    pub(crate) fn rows<R, I>(&mut self, count: usize, bound: usize) -> Rows<'s, R, I> {
+        Rows::new(self.zeroed(count * bits::words(bound)), bits::words(bound))
     }
 
     /// Takes a set with the members of `original`.

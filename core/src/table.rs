@@ -4,6 +4,7 @@
 //! An index out of range is still a bug: it fails a debug assertion, so tests expose it, and in a
 //! release build it lands on a spare element.
 
+use core::hint::black_box;
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
@@ -29,14 +30,16 @@ pub(crate) fn span_mut<T>(items: &mut [T], start: usize, len: usize) -> &mut [T]
     items.get_mut(start..).and_then(|rest| rest.get_mut(..len)).unwrap_or_else(|| broken(&mut []))
 }
 
-/// Clears `items`. A chip has a `memset` for each alignment, and this way links only one.
+/// Clears `items`. On a chip that stays a plain loop: `memset` costs more flash and stack.
 #[inline]
 pub(crate) fn zero<T: bytemuck::Pod>(items: &mut [T]) {
-    #[cfg_attr(target_os = "none", inline(never))]
-    fn zero_bytes(bytes: &mut [u8]) {
-        bytes.fill(0);
-    }
-    zero_bytes(bytemuck::must_cast_slice_mut(items));
+    items.fill(if cfg!(target_os = "none") { black_box(T::zeroed()) } else { T::zeroed() });
+}
+
+/// Copies as many items as both have.
+#[inline]
+pub(crate) fn copy<T: Copy>(to: &mut [T], from: &[T]) {
+    to.iter_mut().zip(from).for_each(|(to, from)| *to = *from);
 }
 
 /// A `T` for each index of kind `I`.
@@ -49,6 +52,10 @@ pub(crate) struct Table<'s, I, T> {
 impl<'s, I: Idx, T: bytemuck::Pod> Table<'s, I, T> {
     pub(crate) fn new(items: &'s mut [T]) -> Self {
         Self { items, spare: T::zeroed(), index: PhantomData }
+    }
+
+    pub(crate) fn as_slice(&self) -> &[T] {
+        self.items
     }
 
     pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
@@ -106,6 +113,24 @@ impl<'s, T: Copy> List<'s, T> {
             None => return broken(()),
         }
         self.len += 1;
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<T> {
+        self.len = self.len.checked_sub(1)?;
+        self.room.get(self.len).copied()
+    }
+
+    /// Takes out the item at `index`, and puts the last in its place.
+    #[inline]
+    pub(crate) fn swap_remove(&mut self, index: usize) -> Option<T> {
+        let last = self.pop()?;
+        Some(core::mem::replace(self.room.get_mut(index)?, last))
+    }
+
+    #[inline]
+    pub(crate) fn as_slice(&self) -> &[T] {
+        span(self.room, 0, self.len)
     }
 
     pub(crate) fn into_slice(self) -> &'s mut [T] {

@@ -6,7 +6,7 @@
 mod board;
 
 use defmt::{assert_eq, info, unwrap};
-use regtint::color::{self, Allocation, Problem, Strategy};
+use regtint::color::{self, Allocation, Constraints, Effort, Problem, Strategy};
 use regtint::graph::{self, NamedGraph};
 use regtint::{ArrayGraph, Graph, NamedGraph, Vertex};
 use static_cell::ConstStaticCell;
@@ -17,6 +17,7 @@ const REGISTERS: u16 = 16;
 // `ConstStaticCell` hands out the static itself. `StaticCell::init` would copy it through the stack.
 static NAMED: ConstStaticCell<NamedGraph![8, 8]> = ConstStaticCell::new(NamedGraph::new());
 static GRAPH: ConstStaticCell<Graph![VARIABLES]> = ConstStaticCell::new(ArrayGraph::new());
+// Enough for every strategy. `Strategy::Dsatur.scratch_len` would be a twentieth of it.
 static SCRATCH: ConstStaticCell<[u64; color::scratch_len(VARIABLES, REGISTERS as usize)]> =
     ConstStaticCell::new([0; _]);
 
@@ -87,10 +88,17 @@ fn allocate<'a>(strategy: Strategy, graph: &'a Graph, scratch: &'a mut [u64]) ->
 
 /// A failure is a value, and leaves the graph and the buffer fit for use.
 fn handle_failures(graph: &mut Graph, scratch: &mut [u64]) {
-    let failure = color::welsh_powell(&Problem::new(graph, 8), scratch).err();
+    let problem = Problem::new(graph, 8);
+    let failure = color::welsh_powell(&problem, scratch).err();
     assert_eq!(failure, Some(color::Error::NotFound));
-    let clique = unwrap!(color::find_clique(graph, scratch));
+    let clique = unwrap!(color::find_clique(&problem, scratch));
     info!("8 registers: {}, since {} variables all interfere", unwrap!(failure), clique.len());
+
+    let constraints = Constraints { spill: true, ..Constraints::NONE };
+    let problem = problem.with_constraints(&constraints).with_effort(Effort::LOW);
+    let allocation = unwrap!(color::best(&problem, scratch));
+    unwrap!(color::verify(&problem, |vertex| allocation.location(vertex)));
+    info!("8 registers and memory: {} variables spilled, verified", allocation.spilled().count());
 
     let refusal = graph.new_vertex().err();
     assert_eq!(refusal, Some(graph::Error::Full { needed: VARIABLES + 1 }));

@@ -98,6 +98,10 @@ pub(crate) fn write(
     files::write(path, contents)
 }
 
+pub(crate) fn exists(path: &Path) -> bool {
+    path.exists()
+}
+
 pub(crate) fn same_file(a: &Path, b: &Path) -> bool {
     files::same_file(a, b)
 }

@@ -20,6 +20,7 @@ macro_rules! sample {
 /// The first is shown when no file is given.
 pub(crate) static SAMPLES: &[Sample] = &[
     sample!("Ray meets sphere: straight-line code", "ray-sphere.csv"),
+    sample!("Call: pinned registers and moves", "call.txt"),
     sample!("Triangle", "simple.csv"),
     sample!("Crown: fools Welsh-Powell", "crown.csv"),
     sample!("Petersen: no clique explains it", "petersen.csv"),

@@ -12,10 +12,11 @@
 //!
 //! **Cost.** O(V + CV/w) time per seed, for a clique of C vertices and words of w bits.
 
-use super::welsh_powell::sort_by_falling_degree;
-use super::{Error, Strategy, strategy};
-use crate::graph::{Graph, Matrix};
-use crate::index::Vertex;
+use super::greedy::sort_by_falling_degree;
+use super::{Constraints, Error, Problem};
+use crate::bits::Set;
+use crate::graph::Matrix;
+use crate::index::{Register, Vertex};
 use crate::scratch::{self, Arena, set_room};
 use crate::table::{List, Table};
 
@@ -23,66 +24,122 @@ use crate::table::{List, Table};
 ///
 /// If they outnumber the registers, no allocation without spills exists, and they are the reason.
 /// A scratch buffer that suits any strategy for this graph will do.
-pub fn find_clique<'a>(graph: &Graph, scratch: &'a mut [u64]) -> Result<&'a [Vertex], Error> {
-    const MOST_SEEDS: usize = 512;
-    let matrix = graph.matrix();
-    let most = matrix.degree_bound();
-    let mut arena = strategy::arena(scratch, Strategy::WelshPowell.scratch_len(matrix.bound(), 0))?;
-    let mut order = Table::new(arena.dirty(graph.vertex_count()));
-    sort_by_falling_degree(matrix, arena.nested().dirty(most), &mut order);
-    let order = order.into_slice();
-
-    let (mut best_seed, mut best_len) = (0, 0);
-    for (seed, &vertex) in order.iter().enumerate().take(MOST_SEEDS) {
-        if matrix.degree(vertex) < best_len {
-            break;
-        }
-        let len = around(matrix, order, seed, most, &mut arena.nested()).len();
-        if len > best_len {
-            (best_seed, best_len) = (seed, len);
-        }
-    }
-    Ok(around(matrix, order, best_seed, most, &mut arena))
+pub fn find_clique<'a>(
+    problem: &Problem<'_>,
+    scratch: &'a mut [u64],
+) -> Result<&'a [Vertex], Error> {
+    Error::unless_room(scratch.len(), room_from_many_seeds(problem.graph.vertex_bound()))?;
+    Ok(from_many_seeds(problem, &mut Arena::new(scratch)))
 }
 
 pub(super) const fn room(vertices: usize, most: usize) -> usize {
     scratch::room::<Vertex>(most) + set_room(vertices)
 }
 
-/// A clique with `order[seed]` in it. The caller knows that none has more than `most` vertices.
-pub(super) fn around<'s>(
-    matrix: Matrix<'_>,
-    order: &[Vertex],
-    seed: usize,
-    most: usize,
-    arena: &mut Arena<'s>,
-) -> &'s [Vertex] {
-    let Some((earlier, [seed, later @ ..])) = order.split_at_checked(seed) else { return &[] };
-    let mut clique = arena.list(most);
-    let backwards = || earlier.iter().rev().chain(later);
-    let first_try = grow(matrix, *seed, backwards(), &mut clique, arena);
-    if first_try < most && grow(matrix, *seed, order.iter(), &mut clique, arena) < first_try {
-        grow(matrix, *seed, backwards(), &mut clique, arena);
-    }
-    clique.into_slice()
+pub(super) const fn room_from_many_seeds(vertices: usize) -> usize {
+    scratch::room::<Vertex>(vertices) + room(vertices, vertices)
 }
 
-/// Fills `clique` anew, and returns its size.
-fn grow<'v>(
-    matrix: Matrix<'_>,
-    seed: Vertex,
-    mut candidates: impl Iterator<Item = &'v Vertex>,
-    clique: &mut List<'_, Vertex>,
-    arena: &mut Arena<'_>,
-) -> usize {
-    let common = arena.nested().copy_of(matrix.row(seed));
-    clique.clear();
-    clique.push(seed);
-    while !clique.is_full()
-        && let Some(&member) = candidates.find(|&&vertex| common.contains(vertex))
-    {
-        clique.push(member);
-        common.intersect(matrix.row(member));
+/// The best of the cliques around the vertices of highest degree.
+pub(super) fn from_many_seeds<'s>(problem: &Problem<'_>, arena: &mut Arena<'s>) -> &'s [Vertex] {
+    /// Seeds are tried until they have taken about so many steps.
+    const STEPS: usize = 3_000_000;
+    let matrix = problem.graph.matrix();
+    let most = matrix.degree_bound();
+    let mut order = Table::new(arena.dirty(problem.graph.vertex_count()));
+    sort_by_falling_degree(matrix, arena.nested().dirty(most), &mut order);
+    let search =
+        Search::new(matrix, order.into_slice(), Some(problem.constraints()), problem.registers);
+
+    let (mut best_seed, mut best_len, mut steps) = (0, 0, 0);
+    for (seed, &vertex) in search.order.iter().enumerate() {
+        if matrix.degree(vertex) < best_len || steps > STEPS {
+            break;
+        }
+        let len = search.around(seed, most, &mut arena.nested()).len();
+        if len > best_len {
+            (best_seed, best_len) = (seed, len);
+        }
+        steps += 2 * (matrix.bound() + len * set_room(matrix.bound()));
     }
-    clique.len()
+    search.around(best_seed, most, arena)
+}
+
+pub(super) struct Search<'a> {
+    matrix: Matrix<'a>,
+    order: &'a [Vertex],
+    pins: &'a [Option<Register>],
+    offered: u16,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(
+        matrix: Matrix<'a>,
+        order: &'a [Vertex],
+        constraints: Option<&Constraints<'a>>,
+        offered: u16,
+    ) -> Self {
+        Self {
+            matrix,
+            order,
+            pins: constraints.map_or(&[], |constraints| constraints.pins),
+            offered,
+        }
+    }
+
+    /// A clique of at most `most` vertices with `order[seed]` in it.
+    #[inline]
+    pub(super) fn around<'s>(
+        &self,
+        seed: usize,
+        most: usize,
+        arena: &mut Arena<'s>,
+    ) -> &'s [Vertex] {
+        let Some((earlier, [seed, later @ ..])) = self.order.split_at_checked(seed) else {
+            return &[];
+        };
+        let mut clique = arena.list(most);
+        let mut grow = |backwards: bool| {
+            let common = arena.nested().copy_of(self.matrix.row(*seed));
+            clique.clear();
+            self.admit(*seed, &mut clique);
+            match backwards {
+                true => self.extend(&mut clique, common, earlier.iter().rev()),
+                false => self.extend(&mut clique, common, earlier.iter()),
+            }
+            self.extend(&mut clique, common, later.iter());
+            clique.len()
+        };
+        let first_try = grow(true);
+        if first_try < most && grow(false) < first_try {
+            grow(true);
+        }
+        clique.into_slice()
+    }
+
+    #[inline]
+    fn extend<'v>(
+        &self,
+        clique: &mut List<'_, Vertex>,
+        common: &mut Set<Vertex>,
+        mut candidates: impl Iterator<Item = &'v Vertex>,
+    ) {
+        while !clique.is_full()
+            && let Some(&member) = candidates.find(|&&vertex| common.contains(vertex))
+        {
+            if self.admit(member, clique) {
+                common.intersect(self.matrix.row(member));
+            }
+        }
+    }
+
+    /// A vertex in a reserved register needs none of those on offer, and so stays out.
+    #[inline]
+    fn admit(&self, vertex: Vertex, clique: &mut List<'_, Vertex>) -> bool {
+        let reserved = matches!(self.pins.get(vertex.index()), Some(Some(pin)) if pin.number() >= self.offered);
+        if !reserved {
+            clique.push(vertex);
+        }
+        !reserved
+    }
 }

@@ -4,29 +4,36 @@
 //!
 //! | strategy | picks next | use it for |
 //! |---|---|---|
+//! | [`best()`] | whatever a bounded search finds | the fewest registers and the cheapest spills |
 //! | [`welsh_powell()`] | the largest degree | the least time and flash |
 //! | [`dsatur()`] | the most constrained vertex | fewer registers on hard graphs |
+//! | [`chaitin()`] | the reverse of simplification | good spills and coalescing without a search |
 //!
 //! The [`Allocation`] borrows from the buffer, whose old contents never matter. A strategy that is
 //! never called is not linked. [`Strategy`] chooses one at run time and says how much scratch
 //! space each needs, [`verify()`] checks any allocation, and [`find_clique`] explains a failure.
 
 mod allocation;
+mod best;
+mod chaitin;
 mod clique;
-mod draft;
-mod dsatur;
+mod constraints;
 mod error;
-mod first_fit;
+mod greedy;
+mod palette;
+mod peel;
 mod problem;
 mod strategy;
 mod verify;
-mod welsh_powell;
 
 pub use allocation::Allocation;
+pub use best::best;
+pub use chaitin::chaitin;
 pub use clique::find_clique;
-pub use dsatur::dsatur;
+pub use constraints::{Constraints, Move, SpillCost};
 pub use error::Error;
-pub use problem::Problem;
+pub use greedy::dsatur::dsatur;
+pub use greedy::welsh_powell::welsh_powell;
+pub use problem::{Effort, Observer, Problem};
 pub use strategy::{Strategy, UnknownStrategy, scratch_len};
 pub use verify::{Violation, verify};
-pub use welsh_powell::welsh_powell;

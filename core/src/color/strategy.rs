@@ -3,9 +3,9 @@
 use core::fmt;
 use core::str::FromStr;
 
-use super::{Allocation, Error, Problem, dsatur, welsh_powell};
+use super::{Allocation, Error, Problem, best, chaitin, dsatur, greedy, welsh_powell};
 use crate::graph::MAX_VERTICES;
-use crate::scratch::{Arena, larger};
+use crate::scratch::larger;
 
 /// The length of a scratch buffer that suffices for every strategy, on any graph whose vertices
 /// are numbered below `vertices`, with up to `registers` registers.
@@ -22,20 +22,26 @@ pub const fn scratch_len(vertices: usize, registers: usize) -> usize {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Strategy {
+    /// See [`best()`].
+    #[default]
+    Best,
     /// See [`welsh_powell()`].
     WelshPowell,
     /// See [`dsatur()`].
-    #[default]
     Dsatur,
+    /// See [`chaitin()`].
+    Chaitin,
 }
 
 impl Strategy {
     /// Every strategy.
-    pub const ALL: [Self; 2] = [Self::WelshPowell, Self::Dsatur];
+    pub const ALL: [Self; 4] = [Self::Best, Self::WelshPowell, Self::Dsatur, Self::Chaitin];
 
     /// The name that it prints as and parses from.
     pub const fn name(self) -> &'static str {
         match self {
+            Self::Best => "best",
+            Self::Chaitin => "chaitin",
             Self::WelshPowell => "welsh-powell",
             Self::Dsatur => "dsatur",
         }
@@ -45,10 +51,12 @@ impl Strategy {
     /// are numbered below `vertices`, with up to `registers` registers.
     pub const fn scratch_len(self, vertices: usize, registers: usize) -> usize {
         let vertices = if vertices < MAX_VERTICES { vertices } else { MAX_VERTICES };
-        let registers = if registers < vertices { registers } else { vertices };
+        let registers = if registers < MAX_VERTICES { registers } else { MAX_VERTICES };
         match self {
-            Self::WelshPowell => welsh_powell::room(vertices, registers),
-            Self::Dsatur => dsatur::room(vertices, registers),
+            Self::Best => best::room(vertices, registers),
+            Self::WelshPowell => greedy::welsh_powell::room(vertices, registers),
+            Self::Dsatur => greedy::dsatur::room(vertices, registers),
+            Self::Chaitin => chaitin::room(vertices, registers),
         }
     }
 
@@ -59,16 +67,12 @@ impl Strategy {
         scratch: &'a mut [u64],
     ) -> Result<Allocation<'a>, Error> {
         match self {
+            Self::Best => best(problem, scratch),
+            Self::Chaitin => chaitin(problem, scratch),
             Self::WelshPowell => welsh_powell(problem, scratch),
             Self::Dsatur => dsatur(problem, scratch),
         }
     }
-}
-
-/// Opens `scratch` for carving, if it has the room that is `needed`.
-pub(super) fn arena(scratch: &mut [u64], needed: usize) -> Result<Arena<'_>, Error> {
-    // Only the stated room is lent, so a wrong statement fails in tests with any buffer.
-    scratch.get_mut(..needed).map(Arena::new).ok_or(Error::ScratchTooSmall { needed })
 }
 
 impl fmt::Display for Strategy {

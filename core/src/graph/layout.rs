@@ -171,7 +171,7 @@ impl<'g> Matrix<'g> {
     /// without the loops over words. Chips keep their flash.
     #[inline(always)]
     pub(crate) fn specialize<T>(self, algorithm: impl FnOnce(Self) -> T) -> T {
-        if cfg!(target_pointer_width = "64") && (1..=bits::WORD_BITS).contains(&self.bound()) {
+        if cfg!(not(target_os = "none")) && (1..=bits::WORD_BITS).contains(&self.bound()) {
             algorithm(Self { width: 1, ..self })
         } else {
             algorithm(self)

@@ -1,6 +1,6 @@
 //! What holds for every strategy.
 
-use regtint::color::{self, Error, Problem, Strategy};
+use regtint::color::{self, Effort, Error, Problem, Strategy};
 use regtint::{Graph, Location, Vertex};
 
 use crate::graphs::{assorted, clique, graph, scratch};
@@ -32,7 +32,8 @@ fn a_clique_needs_a_register_per_vertex(strategy: Strategy) {
     for size in [2, 5, 8, 9, 64, 65, 1100] {
         let graph = clique(size);
         assert_eq!(registers_used(strategy, &Problem::new(&graph, size)), Ok(size));
-        assert_eq!(registers_used(strategy, &Problem::new(&graph, size - 1)), Err(Error::NotFound));
+        let refusal = if strategy == Strategy::Best { Error::Impossible } else { Error::NotFound };
+        assert_eq!(registers_used(strategy, &Problem::new(&graph, size - 1)), Err(refusal));
     }
 }
 
@@ -43,7 +44,7 @@ fn spare_registers_stay_unused(strategy: Strategy) {
 
 fn results_are_valid_and_described_truly(strategy: Strategy) {
     for graph in assorted() {
-        let problem = Problem::unlimited(&graph);
+        let problem = Problem::unlimited(&graph).with_effort(Effort::LOW);
         let mut scratch = scratch(&problem);
         let allocation = strategy.color(&problem, &mut scratch).unwrap().with_lower_bound();
         color::verify(&problem, |vertex| allocation.location(vertex)).unwrap();
@@ -71,7 +72,7 @@ fn results_are_valid_and_described_truly(strategy: Strategy) {
 fn a_used_buffer_gives_what_a_fresh_one_does(strategy: Strategy) {
     let mut reused = vec![u64::MAX; color::scratch_len(129, 129)];
     for graph in assorted() {
-        let problem = Problem::unlimited(&graph);
+        let problem = Problem::unlimited(&graph).with_effort(Effort::LOW);
         let mut fresh = vec![0; strategy.scratch_len(graph.vertex_bound(), graph.vertex_bound())];
         assert_eq!(
             locations(strategy, &problem, &mut reused),
@@ -82,10 +83,14 @@ fn a_used_buffer_gives_what_a_fresh_one_does(strategy: Strategy) {
 
 fn a_short_buffer_is_told_exactly_what_suffices(strategy: Strategy) {
     for graph in assorted().filter(|graph| graph.vertex_count() > 0) {
-        let problem = Problem::unlimited(&graph);
-        let Err(Error::ScratchTooSmall { needed }) = strategy.color(&problem, &mut []) else {
-            panic!("an empty buffer was accepted");
-        };
+        let problem = Problem::unlimited(&graph).with_effort(Effort::LOW);
+        let mut needed = 0;
+        while let Err(Error::ScratchTooSmall { needed: more }) =
+            strategy.color(&problem, &mut vec![0; needed])
+        {
+            assert!(more > needed);
+            needed = more;
+        }
         let mut buffer = scratch(&problem);
         let roomy = locations(strategy, &problem, &mut buffer);
         assert_eq!(locations(strategy, &problem, &mut buffer[..needed]), roomy);
@@ -116,7 +121,7 @@ fn nothing_is_allocated(strategy: Strategy) {
         graph
             .add_edges(pairs.filter(|(a, b)| a < b && (a.index() * 7 + b.index().pow(2)) % 11 < 4))
             .unwrap();
-        let problem = Problem::unlimited(&graph);
+        let problem = Problem::unlimited(&graph).with_effort(Effort::LOW);
         let allocation = strategy.color(&problem, &mut scratch).unwrap().with_lower_bound();
         color::verify(&problem, |vertex| allocation.location(vertex)).unwrap();
     });

@@ -43,6 +43,7 @@ pub(crate) fn assorted() -> impl Iterator<Item = TestGraph> {
 
 /// A buffer that suits every strategy, full of rubbish.
 pub(crate) fn scratch(problem: &Problem<'_>) -> Vec<u64> {
-    let len = color::scratch_len(problem.graph().vertex_bound(), problem.registers().into());
+    let len =
+        color::scratch_len(problem.graph().vertex_bound(), problem.registers().min(1200).into());
     vec![0xa5a5_5a5a_dead_beef; len]
 }

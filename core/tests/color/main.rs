@@ -1,5 +1,6 @@
 //! The graph level, through its public interface.
 
+mod brute_force;
 mod every_strategy;
 mod graphs;
 mod textbook;

@@ -66,8 +66,9 @@ fn dsatur_is_exact() {
 #[test]
 fn a_clique_is_found_among_other_vertices() {
     let graph = graph(40, |a, b| (a % 8 == 3 && b % 8 == 3) || b - a == 1);
-    let mut scratch = scratch(&Problem::unlimited(&graph));
-    let mut clique = color::find_clique(&graph, &mut scratch).unwrap().to_vec();
+    let problem = Problem::new(&graph, 2);
+    let mut scratch = vec![0; Strategy::WelshPowell.scratch_len(40, 2)];
+    let mut clique = color::find_clique(&problem, &mut scratch).unwrap().to_vec();
     clique.sort_unstable();
     assert_eq!(clique, [3, 11, 19, 27, 35].map(Vertex::new));
 }

@@ -1,7 +1,10 @@
 //! Graphs that are the same on every machine, and a transcript of their allocations.
 
-use regtint::color::{self, Allocation, Problem, Strategy};
-use regtint::{Graph, Vertex};
+use core::array::from_fn;
+
+use regtint::bitvec::view::BitView;
+use regtint::color::{self, Allocation, Constraints, Effort, Move, Problem, SpillCost, Strategy};
+use regtint::{Graph, Register, Vertex};
 
 /// The most vertices that a workload has.
 pub const VERTICES: usize = 256;
@@ -38,11 +41,33 @@ pub fn transcript(graph: &mut Graph, scratch: &mut [u64], line: &mut dyn FnMut(&
             rebuild(graph, vertices, |a, b| noise(a, b) % 100 < percent);
             allocate(&Problem::unlimited(graph), scratch, line);
             allocate(&Problem::new(graph, 6), scratch, line);
+            allocate_constrained(graph, vertices, scratch, line);
         }
     }
 }
 
+fn allocate_constrained(
+    graph: &Graph,
+    vertices: u16,
+    scratch: &mut [u64],
+    line: &mut dyn FnMut(&str, &[u16]),
+) {
+    let pins = [Some(Register::new(3)), None, Some(Register::new(40))];
+    let class = [0b0110_1010];
+    let allowed: [_; VERTICES] = from_fn(|v| (v % 7 == 1).then(|| &class.view_bits()[..8]));
+    let costs: [_; VERTICES] = from_fn(|v| SpillCost::Finite(noise(v as u16, 2) % 50));
+    let end =
+        |index: usize, which| Vertex::new(noise(index as u16, which) as u16 % vertices.max(1));
+    let moves: [_; VERTICES] =
+        from_fn(|i| Move { ends: [end(i, 3), end(i, 4)], weight: i as u32 % 5 });
+    let moves = &moves[..usize::from(vertices / 2)];
+    let constraints =
+        Constraints { pins: &pins, allowed: &allowed, spill: true, costs: &costs, moves };
+    allocate(&Problem::new(graph, 7).with_constraints(&constraints), scratch, line);
+}
+
 fn allocate(problem: &Problem<'_>, scratch: &mut [u64], line: &mut dyn FnMut(&str, &[u16])) {
+    let problem = &problem.with_effort(Effort::LOW);
     let mut list = |name, numbers: &mut dyn Iterator<Item = u16>| {
         let mut buffer = [0; VERTICES];
         let len = buffer.iter_mut().zip(numbers).map(|(place, number)| *place = number).count();

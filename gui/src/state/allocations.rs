@@ -43,9 +43,10 @@ impl Allocations {
         for entry in &mut self.0 {
             let (instance, settings) =
                 (instance.clone(), Settings { strategy: entry.strategy, ..settings });
-            entry.task = Some(Task::spawn(waker, move |_| {
-                let (result, time) =
-                    platform::timed(|| regtint_driver::allocate(&instance, &settings));
+            entry.task = Some(Task::spawn(waker, move |monitor| {
+                let allocate =
+                    || regtint_driver::allocate(&instance, &settings, &|done| monitor.report(done));
+                let (result, time) = platform::timed(allocate);
                 Some(Outcome { result, time })
             }));
         }

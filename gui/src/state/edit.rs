@@ -1,6 +1,7 @@
 //! Changes to a graph.
 
-use regtint::Vertex;
+use regtint::color::SpillCost;
+use regtint::{Register, Vertex};
 use regtint_formats::text::excerpt;
 use regtint_formats::{Instance, Sketch};
 
@@ -15,6 +16,10 @@ pub enum Edit {
     Connect(Vertex, Vertex),
     /// Ends the interference of two variables.
     Disconnect(Vertex, Vertex),
+    /// Pins a variable to a register, or frees it.
+    Pin(Vertex, Option<Register>),
+    /// Sets what it costs to spill a variable.
+    Cost(Vertex, SpillCost),
 }
 
 impl Edit {
@@ -30,6 +35,11 @@ impl Edit {
                 }
                 new => drop(sketch.names.intern(new).map_err(|error| error.to_string())?),
             },
+            Self::Pin(vertex, Some(register)) => {
+                _ = sketch.annotations.pins.insert(vertex, register);
+            }
+            Self::Pin(vertex, None) => _ = sketch.annotations.pins.remove(&vertex),
+            Self::Cost(vertex, cost) => _ = sketch.annotations.costs.insert(vertex, cost),
             Self::RemoveVariable(vertex) => sketch.remove(vertex),
             Self::Connect(a, b) if a == b => {
                 return Err(format!("{} cannot interfere with itself", name(a)));

@@ -100,7 +100,8 @@ impl Exploration {
             ),
             (Some(Selection::Clique), Some(Ok(coloring))) => Some(coloring.clique.clone()),
             _ if !self.search.trim().is_empty() => Some(self.matches(instance)),
-            (_, Some(Err(failure))) if failure.clique_is_proof() => Some(failure.clique.clone()),
+            (_, Some(Err(failure))) if failure.clique_is_proof => Some(failure.clique.clone()),
+            (_, Some(Err(failure))) => failure.conflicting_pins().map(Vec::from),
             _ => None,
         }
     }

@@ -9,6 +9,7 @@ use regtint_draw::scene::{Camera, Look, Subject, matrix};
 use regtint_draw::svg;
 use regtint_driver::Format;
 use regtint_formats::Instance;
+use regtint_formats::allocation::Colored;
 
 use super::{State, View};
 use crate::platform;
@@ -44,7 +45,11 @@ impl Export {
         if let Self::Allocation(format) = self {
             let coloring = state.coloring()?.clone();
             return Some(Box::new(move |out| {
-                regtint_driver::export(out, format, &instance, &coloring)
+                regtint_driver::export(
+                    out,
+                    format,
+                    &[Colored { instance: &instance, coloring: &coloring, number: None }],
+                )
             }));
         }
         let (looks, layout) = (state.looks(), state.document.layout.clone());

@@ -7,12 +7,13 @@
 use std::path::PathBuf;
 
 use regtint_formats::Diagnostic;
-use regtint_formats::graph::{self, Kind};
+use regtint_formats::graph::Kind;
 
 use super::document::Revision;
 use super::export::Writer;
-use super::loading::{Fingerprint, Loaded, Request};
-use super::{Document, Exploration, Export, Notice, Origin, State};
+use super::loading::{Loaded, Request};
+use super::storage::{self, Fingerprint};
+use super::{Document, Exploration, Export, Notice, Origin, Page, State};
 
 use crate::platform::{self, Choice, Task, Watch};
 
@@ -91,10 +92,10 @@ impl State {
         }
     }
 
-    pub(super) fn open(&mut self, origin: Origin, is_reload: bool) {
+    pub(super) fn open(&mut self, origin: Origin, index: usize, is_reload: bool) {
         let previous =
             is_reload.then(|| (self.document.instance.clone(), self.document.layout.clone()));
-        let request = Request { origin, arrangement: self.arrangement, previous };
+        let request = Request { origin, index, arrangement: self.arrangement, previous };
         self.filing.loading =
             Some(Task::spawn(&self.waker, |monitor| request.run(monitor).transpose()));
     }
@@ -106,7 +107,7 @@ impl State {
     pub(super) fn save(&mut self) {
         match &self.origin {
             Origin::File(path) if self.filing.is_csv && !self.filing.is_occupied() => {
-                self.save_to(path.clone())
+                self.save_to(path.clone());
             }
             _ => self.save_as(),
         }
@@ -164,7 +165,7 @@ impl State {
         let filing = &self.filing;
         let is_idle = filing.loading.is_none() && filing.waiting.is_none() && !filing.is_occupied();
         if is_idle && filing.watch.as_ref().is_some_and(Watch::take_change) {
-            self.open(self.origin.clone(), true);
+            self.open(self.origin.clone(), self.page.index, true);
         }
     }
 
@@ -182,7 +183,7 @@ impl State {
 
     fn chosen(&mut self, path: Option<PathBuf>) {
         match self.filing.purpose.take().zip(path) {
-            Some((Purpose::Open, path)) => self.open(Origin::File(path), false),
+            Some((Purpose::Open, path)) => self.open(Origin::File(path), 0, false),
             Some((Purpose::Save, path)) => self.save_to(path),
             Some((Purpose::Export(_), path)) if platform::same_file(&path, self.origin.path()) => {
                 self.fail(&Diagnostic::error(
@@ -203,13 +204,10 @@ impl State {
     fn save_to(&mut self, path: PathBuf) {
         let (instance, revision) = (self.document.instance.clone(), self.document.revision);
         self.filing.writing = Some(Task::spawn(&self.waker, move |_| {
-            let mut text = Vec::new();
-            let outcome = platform::write(&path, |out| {
-                graph::write_csv(&mut text, &instance)?;
-                out.write_all(&text)
-            });
+            let fingerprint = storage::save(&path, &instance);
             Some(
-                outcome.map(|()| Written { path, saved: Some((revision, Fingerprint::of(&text))) }),
+                fingerprint
+                    .map(|fingerprint| Written { path, saved: Some((revision, fingerprint)) }),
             )
         }));
     }
@@ -217,7 +215,7 @@ impl State {
     fn written(&mut self, Written { path, saved }: Written) {
         self.notices = vec![Notice::note(format!("Wrote {}", path.display()))];
         if let Some((revision, fingerprint)) = saved {
-            self.document.saved = revision;
+            (self.document.saved, self.page) = (revision, Page::default());
             self.adopt(Origin::File(path), Kind::Csv, fingerprint);
         }
     }
@@ -242,7 +240,7 @@ impl State {
     }
 
     fn show(&mut self, loaded: Loaded) {
-        let Loaded { origin, is_reload, kind, fingerprint, notes, instance, layout } = loaded;
+        let Loaded { origin, page, is_reload, kind, fingerprint, notes, instance, layout } = loaded;
         if is_reload {
             self.change_graph(|document| document.replace(instance, layout));
             self.document.saved = self.document.revision;
@@ -251,6 +249,7 @@ impl State {
             self.change_graph(|document| *document = Document::new(instance, layout));
             self.wants_fit = true;
         }
+        self.page = page;
         self.notices = notes.iter().map(Notice::from).collect();
         self.adopt(origin, kind, fingerprint);
     }
@@ -262,7 +261,7 @@ impl State {
                 Origin::File(path) if path != "-" => Watch::new(path, &self.waker)
                     .inspect_err(|error| {
                         self.notices
-                            .push(Notice::note(format!("Changes on disk will not show: {error}")))
+                            .push(Notice::note(format!("Changes on disk will not show: {error}")));
                     })
                     .ok(),
                 _ => None,

@@ -1,6 +1,5 @@
 //! Reading and laying out a graph, off the window's thread.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,6 +11,7 @@ use regtint_formats::text::printable;
 use regtint_formats::{Diagnostic, Instance, Source};
 
 use super::document::carry_over;
+use super::storage::{self, Fingerprint};
 use crate::platform::{self, Monitor};
 use crate::samples::Sample;
 
@@ -70,20 +70,18 @@ impl Arrangement {
     }
 }
 
-/// Tells whether a file really changed, or was only touched or saved by us.
+/// Which of the graphs of a file is meant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Fingerprint(u64);
-
-impl Fingerprint {
-    pub(super) fn of(text: &[u8]) -> Self {
-        let mut hasher = DefaultHasher::new();
-        text.hash(&mut hasher);
-        Self(hasher.finish())
-    }
+pub struct Page {
+    /// Its place, from 0.
+    pub index: usize,
+    /// The number of graphs in the file.
+    pub count: usize,
 }
 
 /// A graph to fetch.
 pub(super) struct Request {
+    pub(super) index: usize,
     pub(super) origin: Origin,
     pub(super) arrangement: Arrangement,
     /// On a reload, what is on the screen.
@@ -92,6 +90,7 @@ pub(super) struct Request {
 
 pub(super) struct Loaded {
     pub(super) origin: Origin,
+    pub(super) page: Page,
     pub(super) is_reload: bool,
     pub(super) kind: Kind,
     pub(super) fingerprint: Fingerprint,
@@ -107,7 +106,12 @@ impl Request {
         const MOST_NEW: usize = 20;
         let source = self.origin.source()?;
         let mut file = graph::read(&source, Header::Detect)?;
-        let instance = Arc::new(file.instances.swap_remove(0));
+        if let Origin::File(path) = &self.origin {
+            storage::read_tables(path, &mut file)?;
+        }
+        let count = file.instances.len();
+        let page = Page { index: self.index.min(count - 1), count };
+        let instance = Arc::new(file.instances.swap_remove(page.index));
 
         let is_similar = |(old, _): &&(Arc<Instance>, Layout)| {
             let new = instance.names.iter().filter(|(_, name)| old.names.vertex(name).is_none());
@@ -119,6 +123,7 @@ impl Request {
         };
         Ok(layout.map(|layout| Loaded {
             origin: self.origin,
+            page,
             is_reload: self.previous.is_some(),
             kind: file.kind,
             fingerprint: Fingerprint::of(source.text().as_bytes()),

@@ -7,6 +7,7 @@ mod exploration;
 mod export;
 mod filing;
 mod loading;
+mod storage;
 
 use eframe::egui::Pos2;
 use regtint::Vertex;
@@ -23,7 +24,7 @@ pub use exploration::{Exploration, Selection};
 pub use export::Export;
 use filing::{Destination, Filing};
 pub use filing::{Question, Reply};
-pub use loading::{Arrangement, Origin};
+pub use loading::{Arrangement, Origin, Page};
 
 use crate::platform::{Dialogs, Task, Waker};
 use crate::samples::SAMPLES;
@@ -34,6 +35,8 @@ pub use crate::samples::Sample;
 pub enum Command {
     /// Open a graph.
     Open(Origin),
+    /// Open the graph at this place of the same file.
+    Turn(usize),
     /// Pick a file to open.
     Browse,
     /// Save the graph as CSV.
@@ -129,6 +132,8 @@ pub struct Activity {
 pub struct State {
     /// Where the document came from.
     pub origin: Origin,
+    /// Which graph of its file it is.
+    pub page: Page,
     /// The open graph.
     pub document: Document,
     /// How to allocate.
@@ -161,6 +166,7 @@ impl State {
     pub fn new(file: Option<std::path::PathBuf>, dialogs: Box<dyn Dialogs>, waker: Waker) -> Self {
         let mut state = Self {
             origin: Origin::New,
+            page: Page::default(),
             document: Document::default(),
             settings: Settings::default(),
             allocations: Allocations::default(),
@@ -177,14 +183,15 @@ impl State {
             dialogs,
             waker,
         };
-        state.open(file.map_or(Origin::Sample(&SAMPLES[0]), Origin::File), false);
+        state.open(file.map_or(Origin::Sample(&SAMPLES[0]), Origin::File), 0, false);
         state
     }
 
     /// Carries out `command`, or starts to.
     pub fn apply(&mut self, command: Command) {
         match command {
-            Command::Open(origin) => self.open(origin, false),
+            Command::Open(origin) => self.open(origin, 0, false),
+            Command::Turn(index) => self.open(self.origin.clone(), index, false),
             Command::Browse => self.browse(),
             Command::Save => self.save(),
             Command::SaveAs => self.save_as(),
@@ -199,7 +206,7 @@ impl State {
             Command::Arrange(arrangement) => self.arrange(arrangement),
             Command::Drag(vertex, to) => self.document.layout[vertex] = to,
             Command::Select(selection) => {
-                self.explore(Exploration { selection, ..self.exploration.clone() })
+                self.explore(Exploration { selection, ..self.exploration.clone() });
             }
             Command::Reveal(vertex) => {
                 self.apply(Command::Select(Some(Selection::Variable(vertex))));

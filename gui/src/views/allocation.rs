@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use eframe::egui::{Button, DragValue, Grid, Key, RichText, Slider, Stroke, Ui};
 use regtint::color::Strategy;
-use regtint_driver::{Failure, Settings};
+use regtint_driver::{EFFORTS, Failure, Settings};
 use regtint_formats::Coloring;
 use regtint_formats::text::{count, excerpt};
 
@@ -16,7 +16,7 @@ pub(crate) fn show(ui: &mut Ui, port: &mut Port<'_>) {
     ui.add_space(8.0);
     // A fixed height keeps the controls below from jumping while K is dragged.
     ui.vertical(|ui| {
-        ui.set_min_height(104.0);
+        ui.set_min_height(116.0);
         match port.state.outcome().map(|outcome| &outcome.result) {
             Some(Ok(coloring)) => success(ui, port, coloring),
             Some(Err(failure)) => refusal(ui, port, failure),
@@ -37,7 +37,14 @@ pub(crate) fn show(ui: &mut Ui, port: &mut Port<'_>) {
 fn success(ui: &mut Ui, port: &mut Port<'_>, coloring: &Coloring) {
     ui.label(RichText::new(count(coloring.registers_used, "register")).size(28.0).strong());
     let verdict = if coloring.optimal { "Optimal" } else { "Not proven optimal" };
-    ui.label(format!("{verdict}. Lower bound: {}", coloring.lower_bound));
+    ui.label(match coloring.spills() {
+        0 => format!("{verdict}. Lower bound: {}", coloring.lower_bound),
+        spills => format!("{spills} spilled, at a cost of {}. {verdict}.", coloring.spill_cost),
+    });
+    let moves = port.state.document.instance.annotations.moves.len();
+    if moves > 0 {
+        ui.label(format!("{} of {} left", coloring.remaining_moves.len(), count(moves, "move")));
+    }
     if coloring.clique.len() > 1 {
         let is_shown = port.state.exploration.selection == Some(Selection::Clique);
         let button = Button::new(format!("Show {} that all interfere", coloring.clique.len()))
@@ -49,7 +56,7 @@ fn success(ui: &mut Ui, port: &mut Port<'_>, coloring: &Coloring) {
 fn refusal(ui: &mut Ui, port: &Port<'_>, failure: &Failure) {
     let headline = if failure.is_proven() { "Impossible" } else { "Not found" };
     ui.label(RichText::new(headline).size(28.0).color(color(port.state.theme.accent)));
-    ui.label(if failure.clique_is_proof() {
+    ui.label(if failure.clique_is_proof {
         let (size, registers) = (failure.clique.len(), count(failure.registers, "register"));
         format!("The {size} marked variables all interfere, so {registers} cannot do.")
     } else {
@@ -61,8 +68,9 @@ fn settings(ui: &mut Ui, port: &mut Port<'_>) {
     heading(ui, "Registers on offer");
     let mut settings = port.state.settings;
     let used = port.state.coloring().map_or(1, |coloring| coloring.registers_used.max(1));
-    let (mut limited, mut registers) =
-        (settings.registers.is_some(), settings.registers.unwrap_or(used));
+    let instance = &port.state.document.instance;
+    let offered = settings.registers_for(instance);
+    let (mut limited, mut registers) = (offered.is_some(), offered.unwrap_or(used));
     ui.horizontal(|ui| {
         let label = ui.checkbox(&mut limited, "Limit K to").id;
         let before = registers;
@@ -72,7 +80,17 @@ fn settings(ui: &mut Ui, port: &mut Port<'_>) {
         registers += u16::from(ui.button("+").clicked());
         limited |= registers != before;
     });
-    settings.registers = limited.then_some(registers);
+    if limited.then_some(registers) != offered {
+        // Without a limit of the user's, the file's own K applies.
+        settings.registers = limited.then_some(registers);
+    }
+    ui.checkbox(&mut settings.spill, "Spill when they run out");
+    ui.horizontal(|ui| {
+        ui.label("Effort");
+        for (name, effort) in EFFORTS {
+            ui.selectable_value(&mut settings.effort, effort, name);
+        }
+    });
     if settings != port.state.settings {
         port.send(Command::Configure(settings));
     }
@@ -82,8 +100,8 @@ fn settings(ui: &mut Ui, port: &mut Port<'_>) {
 fn comparison(ui: &mut Ui, port: &mut Port<'_>) {
     heading(ui, "Strategy");
     let state = port.state;
-    Grid::new("strategies").num_columns(3).spacing([12.0, 6.0]).show(ui, |ui| {
-        for title in ["", "registers", "time"] {
+    Grid::new("strategies").num_columns(4).min_col_width(0.0).spacing([10.0, 6.0]).show(ui, |ui| {
+        for title in ["", "used", "spills", "time"] {
             ui.weak(title);
         }
         ui.end_row();
@@ -94,6 +112,8 @@ fn comparison(ui: &mut Ui, port: &mut Port<'_>) {
                 ui.label(
                     result.as_ref().map_or("fails".to_owned(), |c| c.registers_used.to_string()),
                 );
+                ui.label(result.as_ref().map_or(String::new(), |c| c.spill_cost.to_string()))
+                    .on_hover_text("The cost of the spills");
                 ui.weak(format!("{time:.0?}"));
             }
             ui.end_row();
@@ -122,7 +142,7 @@ fn stepper(ui: &mut Ui, port: &mut Port<'_>, coloring: &Coloring) {
     });
     if moved {
         port.explore(|exploration| {
-            (exploration.step, exploration.selection) = ((step <= last).then_some(step), None)
+            (exploration.step, exploration.selection) = ((step <= last).then_some(step), None);
         });
     }
     ui.vertical(|ui| {

@@ -4,6 +4,7 @@ use eframe::egui::{
     Align, Button, Key, Label, Layout, Modifiers, Response, RichText, ScrollArea, TextEdit, Ui,
 };
 use regtint::Vertex;
+use regtint_formats::tables::{describe_cost, parse_cost, parse_register};
 use regtint_formats::text::{count, printable};
 
 use super::Port;
@@ -15,6 +16,8 @@ use crate::state::{Command, Edit, Selection};
 pub(crate) struct Inspector {
     new_variable: String,
     new_neighbor: String,
+    pin: String,
+    cost: String,
 }
 
 impl Inspector {
@@ -23,9 +26,9 @@ impl Inspector {
         let matches = state.exploration.matches(instance);
         ui.add_space(10.0);
         search(ui, port, &matches);
-        if let Some(name) =
-            entry(ui, &mut self.new_variable, "New variable", "Add", |name| !name.is_empty())
-        {
+        if let Some(name) = entry(ui, &mut self.new_variable, "New variable", "Add", |name| {
+            (!name.is_empty()).then(|| name.to_owned())
+        }) {
             port.send(Command::Edit(Edit::AddVariable(name)));
         }
 
@@ -63,15 +66,37 @@ impl Inspector {
             port.explore(|exploration| exploration.neighborhood_only = alone);
         }
 
+        self.constraints(ui, port, vertex);
+
         heading(ui, &count(neighbors.len(), "neighbour"));
-        let other = |name: &str| instance.names.vertex(name);
-        let typed = entry(ui, &mut self.new_neighbor, "Interferes with", "Join", |name| {
-            other(name).is_some()
-        });
-        if let Some(other) = typed.as_deref().and_then(other) {
+        if let Some(other) = entry(ui, &mut self.new_neighbor, "Interferes with", "Join", |name| {
+            instance.names.vertex(name)
+        }) {
             port.send(Command::Edit(Edit::Connect(vertex, other)));
         }
         list(ui, port, &neighbors, Some(vertex));
+    }
+
+    fn constraints(&mut self, ui: &mut Ui, port: &mut Port<'_>, vertex: Vertex) {
+        let instance = &port.state.document.instance;
+        if let Some(&pin) = instance.annotations.pins.get(&vertex) {
+            ui.horizontal(|ui| {
+                ui.label(format!("Pinned to r{}", instance.number(pin)));
+                port.on_click(&ui.button("Unpin"), Command::Edit(Edit::Pin(vertex, None)));
+            });
+            return;
+        }
+        let offered = port.state.settings.registers_for(instance).unwrap_or(u16::MAX);
+        let register =
+            |text: &str| parse_register(instance, text).ok().filter(|r| r.number() < offered);
+        if let Some(register) = entry(ui, &mut self.pin, "Register", "Pin", register) {
+            port.send(Command::Edit(Edit::Pin(vertex, Some(register))));
+        }
+        let cost = instance.annotations.costs.get(&vertex).copied().unwrap_or_default();
+        let hint = format!("Spill cost: {}", describe_cost(cost));
+        if let Some(cost) = entry(ui, &mut self.cost, &hint, "Set", |text| parse_cost(text).ok()) {
+            port.send(Command::Edit(Edit::Cost(vertex, cost)));
+        }
     }
 }
 
@@ -95,22 +120,24 @@ fn field(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
     field
 }
 
-/// A field with a button. Gives the text once it is `valid` and the user confirms it.
-fn entry(
+/// A field with a button. Gives what `parse` makes of the text once the user confirms it.
+fn entry<T>(
     ui: &mut Ui,
     text: &mut String,
     hint: &str,
     verb: &str,
-    valid: impl Fn(&str) -> bool,
-) -> Option<String> {
+    parse: impl Fn(&str) -> Option<T>,
+) -> Option<T> {
     let confirmed = ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let clicked = ui.add_enabled(valid(text.trim()), Button::new(verb)).clicked();
+            let clicked = ui.add_enabled(parse(text.trim()).is_some(), Button::new(verb)).clicked();
             let field = field(ui, text, hint);
             clicked || (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)))
         })
     });
-    (confirmed.inner.inner && valid(text.trim())).then(|| std::mem::take(text).trim().to_owned())
+    let value = parse(text.trim()).filter(|_| confirmed.inner.inner)?;
+    text.clear();
+    Some(value)
 }
 
 fn location(ui: &mut Ui, port: &mut Port<'_>, vertex: Vertex) {

@@ -27,7 +27,7 @@ pub(super) fn paint(painter: &Painter, shapes: Vec<Shape>) {
                 out.extend(lines.into_iter().map(|ends| egui::Shape::line_segment(ends, pen)));
             }
             Shape::Disc(centre, radius, fill) => {
-                out.push(egui::Shape::circle_filled(centre, radius, color(fill)))
+                out.push(egui::Shape::circle_filled(centre, radius, color(fill)));
             }
             Shape::Ring(centre, radius, stroke) if stroke.dashed => {
                 let points: Vec<_> = (0..=32)

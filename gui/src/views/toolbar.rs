@@ -1,9 +1,9 @@
 //! The row above the drawing, which chooses how it is drawn.
 
-use eframe::egui::{Frame, Margin, Ui};
+use eframe::egui::{Button, Frame, Margin, Ui};
 
 use super::Port;
-use crate::state::{Arrangement, Command, View};
+use crate::state::{Arrangement, Command, Page, View};
 
 pub(crate) fn show(ui: &mut Ui, port: &mut Port<'_>) {
     let state = port.state;
@@ -30,6 +30,19 @@ pub(crate) fn show(ui: &mut Ui, port: &mut Port<'_>) {
             }
             ui.separator();
             port.on_click(&ui.button("Fit"), Command::Fit);
+            let Page { index, count } = state.page;
+            if count > 1 {
+                ui.separator();
+                port.on_click(
+                    &ui.add_enabled(index > 0, Button::new("Previous graph")),
+                    Command::Turn(index.saturating_sub(1)),
+                );
+                ui.label(format!("{} of {count}", index + 1));
+                port.on_click(
+                    &ui.add_enabled(index + 1 < count, Button::new("Next graph")),
+                    Command::Turn(index + 1),
+                );
+            }
         });
     });
 }

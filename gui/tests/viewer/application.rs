@@ -12,7 +12,8 @@ struct App(Harness<'static, Viewer>);
 impl App {
     fn start(desk: &Desk, file: Option<&str>) -> Self {
         let (file, dialogs) = (file.map(|name| desk.path(name)), desk.dialogs());
-        let builder = Harness::builder().with_size(vec2(1280.0, 800.0));
+        let builder =
+            Harness::builder().with_size(vec2(1280.0, 800.0)).with_step_dt(0.05).with_max_steps(30);
         let mut app =
             Self(builder.build_eframe(|creation| Viewer::new(&creation.egui_ctx, file, dialogs)));
         app.settle();
@@ -67,11 +68,7 @@ impl App {
 
     #[track_caller]
     fn shows(&self, text: &str) {
-        assert!(
-            self.0.query_all_by_label_contains(text).next().is_some(),
-            "no {text:?} in {:?}",
-            self.0.root()
-        );
+        assert!(self.0.query_all_by_label_contains(text).next().is_some(), "nothing says {text:?}");
     }
 }
 
@@ -142,7 +139,7 @@ fn dragging_moves_a_vertex_or_pans() {
 #[test]
 fn every_sample_shows_in_every_view_and_then_rests() {
     let mut app = App::start(&Desk::new(), None);
-    for sample in ["Triangle", "Crown", "Petersen", "Queens"] {
+    for sample in ["Call", "Triangle", "Crown", "Petersen", "Queens"] {
         app.menu("Samples", sample);
         for view in ["Circle", "Matrix", "Grouped matrix", "Force"] {
             app.click(view);
@@ -152,4 +149,34 @@ fn every_sample_shows_in_every_view_and_then_rests() {
         // This fails if the window keeps asking for frames.
         app.0.run();
     }
+}
+
+#[test]
+fn a_cost_and_a_pin_steer_the_spill_and_survive_saving() {
+    let desk = Desk::new();
+    let mut app = App::start(&desk, Some("g.csv"));
+    app.click("−");
+    app.click("Spill when they run out");
+    for (name, field, text) in
+        [("x", "Register", "2"), ("y", "Spill cost: 1", "never"), ("z", "Spill cost: 1", "7")]
+    {
+        app.drag(app.place(name), app.place(name), Modifiers::NONE);
+        app.enter(field, text);
+    }
+    app.shows("1 spilled, at a cost of 7. Optimal.");
+    app.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(desk.read("g.pins.csv"), "variable,register\nx,2\n");
+
+    let annotations = |app: &App| app.0.state().state().document.instance.annotations.clone();
+    assert_eq!(annotations(&App::start(&desk, Some("g.csv"))), annotations(&app));
+}
+
+#[test]
+fn a_file_of_several_graphs_is_paged_through() {
+    let desk = Desk::new();
+    desk.write("two.txt", "Graph 1:\nK=2\n5 --> 0\nGraph 2:\nK=3\n5 --> 6 7\n6 --> 7\n5<->8\n");
+    let mut app = App::start(&desk, Some("two.txt"));
+    app.shows("2 registers");
+    app.click("Next graph");
+    app.shows("0 of 1 move left");
 }

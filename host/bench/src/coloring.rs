@@ -30,6 +30,12 @@ pub(crate) fn run(dimacs: &Path, only: &str) -> Result<()> {
         compare(name, graphs, Strategy::WelshPowell, peers.by_degree());
         compare(name, graphs, Strategy::WelshPowell, largest_first);
         compare(name, graphs, Strategy::Dsatur, peers.dsatur());
+        let smallest_last = vec![("Boost", boost.contender("smallest-last", graphs)?)];
+        compare(name, graphs, Strategy::Chaitin, smallest_last);
+        if name.starts_with("register") {
+            let fastest = vec![("our welsh-powell", ours(graphs, Strategy::WelshPowell))];
+            compare(name, graphs, Strategy::Best, fastest);
+        }
     }
     Ok(())
 }
@@ -56,6 +62,6 @@ fn compare<'a>(
     let time = times.pop().expect("ours ran last");
     if let Some((peer, theirs)) = names.iter().zip(times).min_by(|a, b| a.1.total_cmp(&b.1)) {
         let (ratio, time, theirs) = (theirs / time, micros(time), micros(theirs));
-        println!("| {name} | {strategy} | {time} | {peer} | {theirs} | {ratio:.1} |");
+        println!("| {name} | {strategy} | {time} | {peer} | {theirs} | {ratio:.2} |");
     }
 }

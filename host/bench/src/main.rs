@@ -5,6 +5,7 @@ mod coloring;
 mod command;
 mod inputs;
 mod peers;
+mod quality;
 mod timing;
 mod viewer;
 
@@ -23,6 +24,14 @@ enum Benchmark {
         #[arg(long, default_value = "")]
         only: String,
     },
+    /// The registers that `best` needs, beside the best-known counts
+    Quality {
+        /// A folder of DIMACS graphs, with an index.tsv of name, vertices, edges and best count
+        dimacs: PathBuf,
+        /// The steps that each search may take
+        #[arg(long, default_value_t = regtint::color::Effort::HIGH.0)]
+        steps: u64,
+    },
     /// Layout beside Graphviz's sfdp, and the time that a frame takes while panning
     Viewer {
         /// Graph files
@@ -39,6 +48,7 @@ enum Benchmark {
 fn main() -> anyhow::Result<()> {
     match Benchmark::parse() {
         Benchmark::Coloring { dimacs, only } => coloring::run(&dimacs, &only),
+        Benchmark::Quality { dimacs, steps } => quality::run(&dimacs, steps),
         Benchmark::Viewer { graphs } => viewer::run(&graphs),
         Benchmark::Command { regtint } => command::run(&regtint),
     }

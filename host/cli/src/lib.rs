@@ -58,3 +58,8 @@ fn one_of<T: Copy + Send + Sync + 'static>(
         choices.iter().copied().find(|&choice| name(choice) == given).ok_or("unknown choice")
     })
 }
+
+/// Each item with its number from 1, if there are several to tell apart.
+fn numbered<T>(items: &[T]) -> impl Iterator<Item = (Option<usize>, &T)> {
+    (1..).map(|number| (items.len() > 1).then_some(number)).zip(items)
+}

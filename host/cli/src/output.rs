@@ -61,3 +61,8 @@ pub(crate) fn report(diagnostic: &Diagnostic) {
 pub(crate) fn remark(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
+
+/// `message`, behind the number of the graph that it is about if there are several.
+pub(crate) fn about(graph: Option<usize>, message: impl Display) -> String {
+    graph.map_or_else(|| message.to_string(), |number| format!("graph {number}: {message}"))
+}

@@ -10,7 +10,7 @@ use crate::palette;
 /// Beyond this many vertices `circo` is slow and its circle unreadable.
 const MOST_ON_A_CIRCLE: usize = 40;
 
-/// Writes an undirected graph whose nodes are filled by register.
+/// Writes an undirected graph whose nodes are filled by register. Moves are dashed edges.
 pub fn write(out: &mut dyn Write, instance: &Instance, coloring: &Coloring) -> io::Result<()> {
     let layout = if instance.names.len() <= MOST_ON_A_CIRCLE { "circo" } else { "sfdp" };
     writeln!(out, "graph interference {{")?;
@@ -31,6 +31,9 @@ pub fn write(out: &mut dyn Write, instance: &Instance, coloring: &Coloring) -> i
     }
     for (a, b) in instance.graph.edges() {
         writeln!(out, "  {} -- {};", ids[a.index()], ids[b.index()])?;
+    }
+    for [a, b] in instance.annotations.moves.iter().map(|copy| copy.ends) {
+        writeln!(out, "  {} -- {} [style=dashed];", ids[a.index()], ids[b.index()])?;
     }
     writeln!(out, "}}")
 }

@@ -131,7 +131,7 @@ fn thinning_spares_the_edges_in_focus() {
         .shapes
         .iter()
         .filter_map(|s| if let Shape::Lines(l, _) = s { Some(l.len()) } else { None });
-    let [_, plain, strong] = lines.collect::<Vec<_>>()[..] else { panic!() };
+    let [_, plain, strong, _moves] = lines.collect::<Vec<_>>()[..] else { panic!() };
     assert!(
         drawing.thinning == 8 && (500..=1000).contains(&plain) && strong == 99,
         "{plain} {strong}"

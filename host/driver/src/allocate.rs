@@ -1,86 +1,110 @@
-//! Colours an instance with core, in buffers of the right size, and verifies the result.
+//! Colours an instance with core, in a buffer of the right size, and verifies the result.
+
+use std::ops::ControlFlow;
 
 use regtint::Vertex;
-use regtint::color::{self, Problem, Strategy};
-use regtint_formats::text::{count, printable};
+use regtint::color::{self, Error, Problem};
+use regtint_formats::text::{count, excerpt, printable};
 use regtint_formats::{Coloring, Instance};
 
-/// What the user asks for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Settings {
-    /// The number of registers on offer, or `None` for as few as possible.
-    pub registers: Option<u16>,
-    /// How to colour.
-    pub strategy: Strategy,
-}
-
-impl Settings {
-    pub(crate) fn problem<'a>(&self, instance: &'a Instance) -> Problem<'a> {
-        Problem::new(&instance.graph, self.registers.unwrap_or(u16::MAX))
-    }
-}
+use crate::Settings;
 
 /// Why there is no allocation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
+    /// What core said.
+    pub cause: Error,
     /// The number of registers that were on offer.
     pub registers: u16,
-    /// Vertices that all interfere, ascending. If they outnumber the registers, they are the proof.
+    /// Vertices that all interfere, ascending.
     pub clique: Vec<Vertex>,
+    /// Whether they alone show that no allocation exists.
+    pub clique_is_proof: bool,
 }
 
 impl Failure {
-    /// Whether it is proven that no allocation exists.
-    pub fn is_proven(&self) -> bool {
-        self.clique_is_proof()
+    fn new(cause: Error, problem: &Problem<'_>) -> Self {
+        let mut clique =
+            with_scratch(|scratch| color::find_clique(problem, scratch).map(<[_]>::to_vec))
+                .unwrap_or_default();
+        clique.sort_unstable();
+        let ran_out =
+            matches!(cause, Error::NotFound | Error::Impossible) && !problem.constraints().spill;
+        let clique_is_proof = ran_out && clique.len() > problem.registers().into();
+        Self { cause, registers: problem.registers(), clique, clique_is_proof }
     }
 
-    /// Whether the clique alone shows that no allocation exists.
-    pub fn clique_is_proof(&self) -> bool {
-        self.clique.len() > self.registers.into()
+    /// Whether it is proven that no allocation exists.
+    pub fn is_proven(&self) -> bool {
+        self.cause != Error::NotFound || self.clique_is_proof
+    }
+
+    /// The two variables whose pins contradict each other, if that is the cause.
+    pub fn conflicting_pins(&self) -> Option<[Vertex; 2]> {
+        if let Error::ConflictingPins(a, b) = self.cause { Some([a, b]) } else { None }
     }
 
     /// The reason in one line.
     pub fn explain(&self, instance: &Instance) -> String {
         let (registers, size) = (count(self.registers, "register"), self.clique.len());
         let names: Vec<_> = self.clique.iter().map(|&v| printable(&instance.names[v])).collect();
-        match (self.is_proven(), names.as_slice()) {
-            (true, [name]) => format!("impossible with {registers}: {name} needs one"),
-            (true, _) => format!(
+        match self.cause {
+            _ if self.clique_is_proof && size == 1 => {
+                format!("impossible with {registers}: {} needs one", names[0])
+            }
+            _ if self.clique_is_proof => format!(
                 "impossible with {registers}: these {size} variables all interfere: {}",
                 names.join(", ")
             ),
-            (false, _) => format!("not found with {registers}, though as few as {size} might do"),
+            Error::Impossible => {
+                format!("impossible with {registers}: a complete search found no allocation")
+            }
+            Error::NotFound => {
+                format!("not found with {registers}, though an allocation may exist")
+            }
+            Error::ConflictingPins(a, b) => {
+                let number = instance.number(instance.annotations.pins[&a]);
+                let [a, b] = [a, b].map(|vertex| excerpt(&instance.names[vertex]));
+                format!("{a} and {b} interfere, but both are pinned to register {number}")
+            }
+            other => other.to_string(),
         }
     }
 }
 
 /// Colours `instance`. The result has passed the verifier.
 ///
+/// `progress` is told what fraction of the effort is spent, and may end the search early.
+///
 /// # Panics
 /// If core returns a wrong allocation, which would be a bug.
-pub fn allocate(instance: &Instance, settings: &Settings) -> Result<Coloring, Failure> {
-    let problem = settings.problem(instance);
-    let strategies = &[settings.strategy];
-    let useful_registers = instance.graph.max_degree() + 1;
-    let mut scratch = vec![0; color::scratch_len(instance.names.len(), useful_registers)];
-
-    let mut best: Option<Coloring> = None;
-    for &strategy in strategies {
-        let Ok(allocation) = strategy.color(&problem, &mut scratch) else { continue };
-        if let Err(violation) = color::verify(&problem, |vertex| allocation.location(vertex)) {
-            panic!("{strategy} returned a wrong allocation: {violation}");
-        }
-        let found = Coloring::new(strategy, &allocation.with_lower_bound());
-        if found.optimal {
-            return Ok(found);
-        }
-        best = best.into_iter().chain([found]).min_by_key(|coloring| coloring.registers_used);
-    }
-    best.ok_or_else(|| {
-        let clique = color::find_clique(&instance.graph, &mut scratch);
-        let mut clique = clique.expect("the scratch buffer suits every strategy").to_vec();
-        clique.sort_unstable();
-        Failure { registers: problem.registers(), clique }
+pub fn allocate(
+    instance: &Instance,
+    settings: &Settings,
+    progress: &dyn Fn(f32) -> ControlFlow<()>,
+) -> Result<Coloring, Failure> {
+    let Settings { strategy, effort, .. } = *settings;
+    let observer = |spent| progress((spent as f32 / effort.0 as f32).min(1.0));
+    settings.with_problem(instance, |problem| {
+        let problem = problem.with_observer(&observer);
+        let result = with_scratch(|scratch| {
+            let allocation = strategy.color(&problem, scratch)?.with_lower_bound();
+            if let Err(violation) = color::verify(&problem, |vertex| allocation.location(vertex)) {
+                panic!("{strategy} returned a wrong allocation: {violation}");
+            }
+            Ok(Coloring::new(strategy, &allocation))
+        });
+        result.map_err(|cause| Failure::new(cause, &problem))
     })
+}
+
+/// Runs `task` with the scratch buffer that it asks for. Core asks before it does any long work.
+fn with_scratch<T>(mut task: impl FnMut(&mut [u64]) -> Result<T, Error>) -> Result<T, Error> {
+    let mut scratch = Vec::new();
+    loop {
+        match task(&mut scratch) {
+            Err(Error::ScratchTooSmall { needed }) => scratch = vec![0; needed],
+            result => return result,
+        }
+    }
 }

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use regtint_formats::{Coloring, Instance, allocation};
+use regtint_draw::{dot, svg};
+use regtint_formats::allocation::{self, Colored};
 
 /// A way to write an allocation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,18 +36,16 @@ impl Format {
     }
 }
 
-/// Writes `coloring` in `format`.
-pub fn export(
-    out: &mut dyn Write,
-    format: Format,
-    instance: &Instance,
-    coloring: &Coloring,
-) -> io::Result<()> {
+/// Writes allocations in `format`, one after another. An SVG file can hold only one.
+pub fn export(out: &mut dyn Write, format: Format, graphs: &[Colored<'_>]) -> io::Result<()> {
+    let mut each = graphs.iter().copied();
     match format {
-        Format::Table => allocation::write_table(out, instance, coloring),
-        Format::Csv => allocation::write_csv(out, instance, coloring),
-        Format::Json => allocation::write_json(out, instance, coloring),
-        Format::Dot => regtint_draw::dot::write(out, instance, coloring),
-        Format::Svg => regtint_draw::svg::write_graph(out, instance, coloring),
+        Format::Table => each.try_for_each(|graph| allocation::write_table(out, graph)),
+        Format::Csv => allocation::write_csv(out, graphs),
+        Format::Json => each.try_for_each(|graph| allocation::write_json(out, graph)),
+        Format::Dot => each.try_for_each(|graph| dot::write(out, graph.instance, graph.coloring)),
+        Format::Svg => {
+            each.try_for_each(|graph| svg::write_graph(out, graph.instance, graph.coloring))
+        }
     }
 }

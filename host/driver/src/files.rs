@@ -9,9 +9,14 @@ use regtint_formats::{Diagnostic, Source};
 /// The most bytes that an input may have.
 pub const MAX_INPUT_LEN: u64 = 1 << 30;
 
+/// What messages call the input at `path`.
+pub fn name(path: &Path) -> String {
+    if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
 /// Reads a file, or standard input if `path` is `-`.
 pub fn read(path: &Path) -> Result<Source, Diagnostic> {
-    let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
+    let name = name(path);
     let source = if path == "-" {
         read_limited(&name, io::stdin(), 0)
     } else {

@@ -5,8 +5,10 @@ pub mod files;
 
 mod allocate;
 mod export;
+mod settings;
 mod verify;
 
-pub use allocate::{Failure, Settings, allocate};
+pub use allocate::{Failure, allocate};
 pub use export::{Format, export};
+pub use settings::{EFFORTS, Settings};
 pub use verify::{Verified, verify};

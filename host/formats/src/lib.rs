@@ -3,15 +3,20 @@
 
 pub mod allocation;
 pub mod graph;
+pub mod tables;
 pub mod text;
 
+mod annotations;
+mod coloring;
 mod instance;
 mod names;
 mod sheet;
 mod sketch;
 mod source;
 
-pub use instance::{Coloring, HostGraph, Instance};
+pub use annotations::Annotations;
+pub use coloring::Coloring;
+pub use instance::{HostGraph, Instance};
 pub use names::{MAX_NAME_LEN, NameError, Names};
 pub use sketch::Sketch;
 pub use source::{Diagnostic, Severity, Source};

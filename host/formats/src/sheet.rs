@@ -4,13 +4,18 @@
 //! around cells, empty rows and empty trailing cells.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use csv::StringRecord;
+use regtint::Vertex;
 
 use crate::text::excerpt;
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, Names, Severity, Source};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
+/// A row of these is a header even where variables have the same names.
+const COLUMN_NAMES: [&str; 5] = ["variable", "register", "graph", "cost", "weight"];
 
 /// The number of rows with a separator that decide which one a file uses.
 const SAMPLE_ROWS: usize = 50;
@@ -45,6 +50,32 @@ impl<'a> Sheet<'a> {
             start = self.offset();
         }
         Ok(None)
+    }
+
+    /// Skips titles and a header: rows at the top that are words, and not known as data. Returns a
+    /// note for each.
+    pub(crate) fn skip_preamble(
+        &mut self,
+        is_data: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let (mut ahead, mut notes) = (Self::new(self.source), Vec::new());
+        loop {
+            let Some(row) = ahead.next_row()? else {
+                // One-cell rows with nothing below them are no titles, but data gone wrong.
+                return Ok(Vec::new());
+            };
+            let cells = || (0..row.len()).map(|column| row.cell(column));
+            let is_ours = row.len() > 1 && cells().all(|cell| COLUMN_NAMES.contains(&cell));
+            if !is_ours && cells().any(|cell| is_data(cell) || register_number(cell).is_some()) {
+                break;
+            }
+            notes.push(row.skipped());
+            if row.len() > 1 {
+                break;
+            }
+        }
+        notes.iter().try_for_each(|_| self.next_row().map(drop))?;
+        Ok(notes)
     }
 
     fn offset(&self) -> usize {
@@ -90,6 +121,24 @@ impl Row<'_> {
 
     pub(crate) fn error(&self, message: impl fmt::Display) -> Diagnostic {
         self.source.error_at(self.offset(), message)
+    }
+
+    /// The note that this row was taken for a title or a header.
+    pub(crate) fn skipped(&self) -> Diagnostic {
+        let cells: Vec<_> = (0..self.len).map(|column| self.cell(column)).collect();
+        let what = if self.len == 1 { "title" } else { "header" };
+        self.error(format!("skipped the {what} {}", excerpt(&cells.join(","))))
+            .lowered_to(Severity::Note)
+    }
+
+    pub(crate) fn expect_cells(&self, counts: RangeInclusive<usize>) -> Result<(), String> {
+        if self.len < *counts.start() {
+            return Err(format!("a cell is missing after {}", excerpt(self.cell(self.len - 1))));
+        }
+        let extra =
+            (*counts.end()..self.len).map(|column| self.cell(column)).find(|cell| !cell.is_empty());
+        let place = if *counts.end() == 2 { "third" } else { "fourth" };
+        extra.map_or(Ok(()), |cell| Err(format!("unexpected {place} cell {}", excerpt(cell))))
     }
 
     /// A quote that is never closed swallows the rows after it, which the CSV parser allows.
@@ -160,4 +209,30 @@ fn likeliest_separator(source: &Source) -> char {
 /// Whether a spreadsheet would take a cell that begins like `text` for a formula.
 pub(crate) fn looks_like_formula(text: &str) -> bool {
     text.starts_with(['=', '+', '-', '@'])
+}
+
+/// `name` behind an apostrophe if a spreadsheet needs one to keep it as text. A name that only
+/// looks as if it had been given one gets one too, which keeps all names apart.
+pub(crate) fn guarded(name: &str) -> String {
+    if looks_like_formula(name.trim_start_matches('\'')) {
+        format!("'{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
+/// The variable that a cell names, [`guarded`] or not.
+pub(crate) fn variable(names: &Names, cell: &str) -> Option<Vertex> {
+    let bare = cell.strip_prefix('\'').filter(|bare| guarded(bare) == cell);
+    bare.and_then(|bare| names.vertex(bare)).or_else(|| names.vertex(cell))
+}
+
+pub(crate) fn not_a_variable(name: &str) -> String {
+    format!("{} is not a variable of the graph", excerpt(name))
+}
+
+/// Reads `3`, `r3` or `3.0`.
+pub(crate) fn register_number(cell: &str) -> Option<i64> {
+    let number = cell.strip_prefix(['r', 'R']).unwrap_or(cell);
+    number.strip_suffix(".0").unwrap_or(number).parse().ok()
 }

@@ -3,7 +3,7 @@
 use regtint::Vertex;
 use regtint::graph::{GraphIn, storage_len};
 
-use crate::{Instance, Names};
+use crate::{Annotations, Instance, Names};
 
 /// An [`Instance`] in the form that readers and editors build: easy to change, and no larger than
 /// its edges.
@@ -13,6 +13,8 @@ pub struct Sketch {
     pub names: Names,
     /// The interferences, in any order and with repeats.
     pub edges: Vec<(Vertex, Vertex)>,
+    /// The rest that is known of it.
+    pub annotations: Annotations,
 }
 
 impl Sketch {
@@ -28,7 +30,7 @@ impl Sketch {
         graph
             .add_edges(self.edges.iter().copied())
             .expect("edges join two different named vertices");
-        Instance { names: self.names.clone(), graph, first_register: 1 }
+        Instance { names: self.names.clone(), graph, annotations: self.annotations.clone() }
     }
 
     /// Removes `gone` with all that refers to it. The vertices after it move down by one.
@@ -36,6 +38,7 @@ impl Sketch {
         let renumber =
             |v: Vertex| (v != gone).then(|| Vertex::new(v.number() - u16::from(v > gone)));
         self.names = self.names.without(gone);
+        self.annotations.renumber(renumber);
         self.edges = self.edges.iter().filter_map(|&(a, b)| renumber(a).zip(renumber(b))).collect();
     }
 }

@@ -51,7 +51,7 @@ fn a_heuristic_that_gives_up_does_not_say_impossible() {
 #[test]
 fn a_self_loop_is_a_warning_under_every_strategy() {
     let folder = Folder::with(&[("g.csv", "a,a")]);
-    for strategy in ["welsh-powell", "dsatur"] {
+    for strategy in ["best", "welsh-powell", "dsatur", "chaitin"] {
         let ran = folder.run(&format!("color g.csv --format json --strategy {strategy}"));
         assert!(ran.stderr.starts_with("warning: g.csv:1: `a`"), "{ran:?}");
         assert_eq!(ran.json()["assignment"], json!({"a": 1}));

@@ -47,3 +47,36 @@ fn every_csv_graph_is_coloured_and_verified() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn normal_effort_reaches_every_proven_spill_minimum() {
+    let cases = rows("dimacs/spills.tsv");
+    assert!(!cases.is_empty());
+    for row in cases {
+        let [name, registers, fewest] = &row[..] else { panic!("{row:?}") };
+        let graph = path(&format!("dimacs/{name}.col"));
+        let result =
+            regtint(&["color", &graph, "-k", registers, "--spill", "--format", "json"]).json();
+        assert_eq!(result["spill_cost"].to_string(), *fewest, "{name} with {registers}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn appel_graphs_need_no_more_registers_than_a_course_allocator() {
+    let cases = rows("appel/index.tsv");
+    assert!(!cases.is_empty());
+    for row in cases {
+        let [file, offered, _, _, reference] = &row[..] else { panic!("{row:?}") };
+        let graph = path(&format!("appel/{file}"));
+        let registers = if reference == "none" { offered } else { reference };
+        let mut arguments = vec!["color", &graph, "-k", registers, "--format", "csv"];
+        if reference == "none" {
+            regtint(&arguments).fails(1, "impossible");
+            arguments.push("--spill");
+        }
+        let allocation = regtint(&arguments).ok();
+        Folder::with(&[]).pipe(&allocation, &["verify", &graph, "-", "-k", registers]).ok();
+    }
+}

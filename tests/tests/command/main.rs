@@ -1,6 +1,7 @@
 //! The `regtint` command, run as a user runs it.
 
 mod color;
+mod constraints;
 mod corpus;
 mod graphviz;
 mod harness;

@@ -60,7 +60,12 @@ fn footprint(features: &str) -> (u64, u64) {
 fn the_example_runs_every_strategy_and_handles_failures() {
     let log = cargo("run", succeeded);
     let verified = Strategy::ALL.map(|strategy| format!("{strategy}: 14 registers, verified"));
-    let others = ["product: r4", "8 registers: NotFound, since 14", "Full { needed: 257 }"];
+    let others = [
+        "product: r4",
+        "8 registers: NotFound, since 14",
+        "variables spilled, verified",
+        "Full { needed: 257 }",
+    ];
     for line in verified.iter().map(String::as_str).chain(others) {
         assert!(log.contains(line), "no {line:?} in\n{log}");
     }
@@ -103,9 +108,13 @@ fn no_panic_is_reachable() {
 #[ignore = "needs the thumbv7em-none-eabi target"]
 fn flash_and_ram_are_within_budget() {
     let (empty_flash, empty_ram) = footprint("");
-    for (features, most_flash, most_ram) in
-        [("welsh-powell", 3 * KIB, 11 * KIB), ("welsh-powell,dsatur", 5 * KIB, 11 * KIB)]
-    {
+    for (features, most_flash, most_ram) in [
+        ("welsh-powell", 3 * KIB, 11 * KIB),
+        ("welsh-powell,dsatur", 5 * KIB, 11 * KIB),
+        ("welsh-powell,constraints", 8 * KIB, 11 * KIB),
+        ("chaitin", 12 * KIB, 24 * KIB),
+        ("best", 52 * KIB, 56 * KIB),
+    ] {
         let (flash, ram) = footprint(features);
         let (flash, ram) = (flash - empty_flash, ram - empty_ram);
         println!("{features}: {flash} bytes of flash, {ram} of RAM");
@@ -126,6 +135,7 @@ fn the_stack_is_within_budget() {
             "calibration" => {
                 assert!(instructions.abs_diff(20_000) < 50 && stack.abs_diff(KIB) <= 16);
             }
+            "best" | "chaitin" => assert!(stack <= 2 * KIB, "{line}"),
             _ => assert!(stack <= 512, "{line}"),
         }
     }

@@ -6,7 +6,7 @@
 
 use core::hint::black_box;
 
-use regtint::color::{self, Allocation, Error, Problem, Strategy};
+use regtint::color::{self, Allocation, Constraints, Error, Problem, Strategy};
 use regtint::{ArrayGraph, Graph};
 use static_cell::ConstStaticCell;
 
@@ -18,6 +18,10 @@ const CHOSEN: &[(Strategy, Colorer)] = &[
     (Strategy::WelshPowell, color::welsh_powell),
     #[cfg(feature = "dsatur")]
     (Strategy::Dsatur, color::dsatur),
+    #[cfg(feature = "chaitin")]
+    (Strategy::Chaitin, color::chaitin),
+    #[cfg(feature = "best")]
+    (Strategy::Best, color::best),
 ];
 
 const SCRATCH_LEN: usize = match CHOSEN.last() {
@@ -37,7 +41,10 @@ fn main() -> ! {
         while let Ok(vertex) = graph.new_vertex() {
             black_box(graph.add_edge(vertex, black_box(vertex)).is_ok());
         }
-        let problem = Problem::new(graph, black_box(16));
+        let mut problem = Problem::new(graph, black_box(16));
+        if cfg!(feature = "constraints") {
+            problem = problem.with_constraints(black_box(&Constraints::NONE));
+        }
         for (_, strategy) in CHOSEN {
             if let Ok(allocation) = strategy(&problem, black_box(scratch)) {
                 black_box(color::verify(&problem, |vertex| allocation.location(vertex)).is_ok());

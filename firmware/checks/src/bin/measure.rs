@@ -8,8 +8,7 @@ mod board;
 
 use core::hint::black_box;
 
-use defmt::unwrap;
-use regtint::color::{self, Problem, Strategy, scratch_len};
+use regtint::color::{self, Problem, scratch_len};
 use regtint::{ArrayGraph, Graph};
 use regtint_firmware_checks::workload::{VERTICES, straight_line};
 use static_cell::ConstStaticCell;
@@ -24,21 +23,21 @@ fn main() -> ! {
     for vertices in [32, 128, 256] {
         straight_line(graph, vertices);
         let problem = Problem::new(graph, 16);
-        for strategy in Strategy::ALL {
-            measure(strategy.name(), vertices, &mut || {
-                unwrap!(black_box(&strategy.color(&problem, scratch)).as_ref());
-            });
-        }
-        let allocation = unwrap!(color::welsh_powell(&problem, scratch));
+        // Called through `Strategy`, each would be charged for the largest stack frame of all.
+        measure("best", vertices, &mut || color::best(&problem, scratch).is_ok());
+        measure("welsh-powell", vertices, &mut || color::welsh_powell(&problem, scratch).is_ok());
+        measure("dsatur", vertices, &mut || color::dsatur(&problem, scratch).is_ok());
+        measure("chaitin", vertices, &mut || color::chaitin(&problem, scratch).is_ok());
+        let allocation = defmt::unwrap!(color::welsh_powell(&problem, scratch));
         measure("verify", vertices, &mut || {
-            unwrap!(color::verify(&problem, |vertex| allocation.location(vertex)));
+            color::verify(&problem, |vertex| allocation.location(vertex)).is_ok()
         });
     }
     board::exit()
 }
 
 /// Executes 20,000 instructions and writes 1,024 bytes down the stack, to check the instruments.
-fn known_job() {
+fn known_job() -> bool {
     // SAFETY: the stack pointer is restored, and only free stack is written.
     unsafe {
         core::arch::asm!(
@@ -47,10 +46,11 @@ fn known_job() {
             n = inout(reg) 10_000 => _,
         );
     }
+    true
 }
 
 #[inline(never)]
-fn measure(name: &str, vertices: u16, job: &mut dyn FnMut()) {
+fn measure(name: &str, vertices: u16, job: &mut dyn FnMut() -> bool) {
     const PAINT: u32 = 0xc0de_57ac;
     const PAINTED_WORDS: usize = 2048;
     let top = cortex_m::register::msp::read() as *mut u32;
@@ -58,13 +58,14 @@ fn measure(name: &str, vertices: u16, job: &mut dyn FnMut()) {
     (1..=PAINTED_WORDS).for_each(|depth| unsafe { top.sub(depth).write_volatile(PAINT) });
 
     let start = ticks();
-    black_box(job)();
+    let succeeded = black_box(job)();
     // A tick is 40 ns, and an instruction 64.
     let instructions = u64::from(ticks().wrapping_sub(start)) * 40 / 64;
 
     // SAFETY: as above.
     let touched = |&depth: &usize| unsafe { top.sub(depth).read_volatile() } != PAINT;
     let stack = 4 * (1..PAINTED_WORDS + 1).rfind(touched).unwrap_or(0);
+    defmt::assert!(succeeded);
     defmt::println!(
         "{=str} {} vertices {} instructions {} stack",
         name,

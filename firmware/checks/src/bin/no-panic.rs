@@ -6,9 +6,10 @@
 
 use core::fmt::{self, Write};
 use core::hint::black_box as opaque;
+use core::ops::ControlFlow;
 
 use cortex_m as _;
-use regtint::color::{self, Allocation, Problem, Strategy};
+use regtint::color::{self, Allocation, Constraints, Effort, Observer, Problem, Strategy};
 use regtint::graph::{GraphIn, storage_len};
 use regtint::{Graph, Location, NamedGraph, Register, Vertex};
 
@@ -88,11 +89,15 @@ fn name(graph: &mut NamedGraph![8, 8]) {
 }
 
 fn allocate(graph: &Graph, scratch: &mut [u64]) {
-    let problem = opaque(opaque([Problem::new(graph, opaque(0)), Problem::unlimited(graph)])[0]);
+    let constraints = opaque(Constraints::NONE);
+    let observer: &Observer<'_> = &|_| opaque(ControlFlow::Continue(()));
+    let problem = opaque([Problem::new(graph, opaque(0)), Problem::unlimited(graph)])[0];
+    let problem = problem.with_constraints(&constraints).with_effort(opaque(Effort::LOW));
+    let problem = opaque(problem.with_observer(observer));
     let strategy = opaque("").parse().map_err(show).unwrap_or(Strategy::Dsatur);
     show(strategy);
     keep((color::scratch_len(opaque(0), opaque(0)), strategy.scratch_len(opaque(0), opaque(0))));
-    keep(color::find_clique(graph, scratch));
+    keep(color::find_clique(&problem, scratch));
     keep(
         color::verify(&problem, |_| opaque(Some(Location::Register(Register::new(0)))))
             .map_err(show),
@@ -107,5 +112,8 @@ fn inspect(allocation: &Allocation<'_>) {
     keep((allocation.location(vertex()), allocation.register(vertex())));
     keep((allocation.order(), allocation.clique(), allocation.registers_used()));
     keep((allocation.lower_bound(), allocation.is_optimal()));
+    keep((allocation.spill_cost(), allocation.move_cost()));
+    allocation.spilled().for_each(keep);
+    allocation.remaining_moves().for_each(keep);
     allocation.iter().for_each(|(_, location)| show(location));
 }

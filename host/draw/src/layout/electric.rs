@@ -65,5 +65,5 @@ pub(super) fn refine(
 fn resize(points: &mut [Pos2], radius: f32) {
     let spread =
         points.iter().map(|point| point.to_vec2().length_sq()).sum::<f32>() / points.len() as f32;
-    points.iter_mut().for_each(|point| *point = *point * (radius / spread.sqrt()));
+    points.iter_mut().for_each(|point| *point *= radius / spread.sqrt());
 }

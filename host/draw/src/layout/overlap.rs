@@ -36,7 +36,7 @@ pub(super) fn remove(points: &mut [Pos2], progress: &mut Progress<'_>) -> Contro
             points[b] += push;
         }
         let growth = 1.002 + 0.04 * (overlaps as f32 / points.len() as f32).min(3.0);
-        points.iter_mut().for_each(|point| *point = *point * growth);
+        points.iter_mut().for_each(|point| *point *= growth);
     }
     ControlFlow::Continue(())
 }

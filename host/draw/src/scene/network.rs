@@ -1,4 +1,5 @@
 //! A graph as discs and lines. A disc shows its register by colour and number, with its name below.
+//! A spilled variable is hollow, a pinned one wears a dot, and a move is a dashed line.
 
 use std::cmp::Reverse;
 
@@ -53,7 +54,7 @@ pub fn draw(subject: &Subject<'_>, layout: &Layout, camera: &Camera, most_lines:
     back.iter()
         .rev()
         .for_each(|&(v, centre)| disc(subject, v, centre, radius(camera), &mut shapes));
-    shapes.extend([plain, strong]);
+    shapes.extend([plain, strong, moves(subject, &centres, camera)]);
     front
         .iter()
         .rev()
@@ -111,6 +112,16 @@ fn edges(
     (shapes, thinning)
 }
 
+fn moves(subject: &Subject<'_>, centres: &Layout, camera: &Camera) -> Shape {
+    let ends = subject.instance.annotations.moves.iter().map(|copy| copy.ends);
+    let shown = ends
+        .filter(|&[a, b]| a != b && matches!(subject.tone(a, b), Some(Tone::Plain | Tone::Strong)));
+    let lines = shown.map(|ends| ends.map(|end| centres[end]));
+    let in_view = lines.filter(|&[a, b]| Rect::from_two_pos(a, b).intersects(camera.viewport));
+    let solid = Stroke::solid((1.6 * camera.zoom()).clamp(0.8, 2.6), subject.theme.text);
+    Shape::Lines(in_view.collect(), Stroke { dashed: true, opacity: 0.85, ..solid })
+}
+
 fn disc(subject: &Subject<'_>, vertex: Vertex, centre: Pos2, radius: f32, shapes: &mut Vec<Shape>) {
     let (theme, fill) = (subject.theme, subject.fill(vertex));
     let toned = |color| subject.toned(vertex, color);
@@ -127,6 +138,13 @@ fn disc(subject: &Subject<'_>, vertex: Vertex, centre: Pos2, radius: f32, shapes
             radius,
             Stroke::solid(width, toned(fill.blend(theme.text, 0.35))),
         ));
+    }
+    if subject.instance.annotations.pins.contains_key(&vertex) {
+        let head = centre + 0.72 * Vec2::new(radius, -radius);
+        shapes.extend(
+            [(0.36, theme.background), (0.26, toned(theme.text))]
+                .map(|(size, color)| Shape::Disc(head, size * radius, color)),
+        );
     }
     if subject.emphasis(vertex) >= Emphasis::Lit {
         shapes.push(Shape::Ring(

@@ -6,10 +6,15 @@ mod write;
 pub use read::{Claim, read};
 pub use write::{write_csv, write_json, write_table};
 
-use crate::sheet::looks_like_formula;
+use crate::{Coloring, Instance};
 
-/// Whether `name` is written behind an apostrophe, which makes a spreadsheet keep it as text.
-/// So is a name that only looks as if it were, which keeps all names apart.
-fn needs_apostrophe(name: &str) -> bool {
-    looks_like_formula(name.trim_start_matches('\''))
+/// A graph with its allocation.
+#[derive(Clone, Copy, Debug)]
+pub struct Colored<'a> {
+    /// The graph.
+    pub instance: &'a Instance,
+    /// Its allocation.
+    pub coloring: &'a Coloring,
+    /// Its place in the file, from 1, if that holds several graphs.
+    pub number: Option<usize>,
 }

@@ -6,9 +6,8 @@ use regtint::Vertex;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::needs_apostrophe;
-use crate::sheet::{Row, Sheet};
-use crate::text::excerpt;
+use crate::sheet::{self, Row, Sheet};
+use crate::text::{count, excerpt};
 use crate::{Diagnostic, Instance, Names, Source};
 
 /// Where a file says that a variable lives.
@@ -20,9 +19,13 @@ pub enum Claim {
     Memory,
 }
 
-/// Reads an allocation for `instance`: a claim for each vertex that the file mentions.
-pub fn read(source: &Source, instance: &Instance) -> Result<Vec<Option<Claim>>, Diagnostic> {
-    let mut claims = Claims { names: &instance.names, by_vertex: vec![None; instance.names.len()] };
+/// Reads an allocation for `instances`: for each, a claim for each vertex that the file mentions.
+pub fn read(
+    source: &Source,
+    instances: &[Instance],
+) -> Result<Vec<Vec<Option<Claim>>>, Diagnostic> {
+    let by_graph = instances.iter().map(|instance| vec![None; instance.names.len()]).collect();
+    let mut claims = Claims { instances, by_graph };
     let after_brace = source.text().trim_start().strip_prefix('{');
     if after_brace.is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
         || source.has_extension(&["json", "jsonl"])
@@ -31,19 +34,30 @@ pub fn read(source: &Source, instance: &Instance) -> Result<Vec<Option<Claim>>, 
     } else {
         read_csv(source, &mut claims)?;
     }
-    Ok(claims.by_vertex)
+    Ok(claims.by_graph)
 }
 
 struct Claims<'a> {
-    names: &'a Names,
-    by_vertex: Vec<Option<Claim>>,
+    instances: &'a [Instance],
+    by_graph: Vec<Vec<Option<Claim>>>,
 }
 
 impl Claims<'_> {
-    fn add(&mut self, name: &str, claim: Claim) -> Result<(), String> {
-        let unknown = || format!("{} is not a variable of the graph", excerpt(name));
-        let vertex: Vertex = self.names.vertex(name).ok_or_else(unknown)?;
-        match self.by_vertex[vertex.index()].replace(claim) {
+    /// Adds a claim to graph number `graph`, for the vertex that `find` gives for `name`.
+    fn add(
+        &mut self,
+        graph: usize,
+        name: &str,
+        find: fn(&Names, &str) -> Option<Vertex>,
+        claim: Claim,
+    ) -> Result<(), String> {
+        let index = graph.checked_sub(1).filter(|&index| index < self.instances.len());
+        let index = index.ok_or_else(|| {
+            format!("there is no graph {graph} among {}", count(self.instances.len(), "graph"))
+        })?;
+        let vertex =
+            find(&self.instances[index].names, name).ok_or_else(|| sheet::not_a_variable(name))?;
+        match self.by_graph[index][vertex.index()].replace(claim) {
             Some(earlier) if earlier != claim => {
                 Err(format!("{} is given two locations", excerpt(name)))
             }
@@ -51,51 +65,40 @@ impl Claims<'_> {
         }
     }
 
-    /// The name in a cell, without the apostrophe that kept it from being a formula.
-    fn unguarded<'c>(&self, cell: &'c str) -> &'c str {
-        let bare = cell.strip_prefix('\'').filter(|bare| needs_apostrophe(bare));
-        bare.filter(|bare| self.names.vertex(bare).is_some()).unwrap_or(cell)
+    fn add_row(&mut self, row: &Row<'_>) -> Result<(), String> {
+        let columns = if self.instances.len() > 1 { 3 } else { 2 };
+        row.expect_cells(columns..=columns)?;
+        let (name, location, graph) = (row.cell(0), row.cell(1), row.cell(2));
+        let claim = match sheet::register_number(location) {
+            Some(number) => Claim::Register(number),
+            None if ["memory", "spilled", "spill", "m"]
+                .iter()
+                .any(|word| location.eq_ignore_ascii_case(word)) =>
+            {
+                Claim::Memory
+            }
+            None => return Err(format!("{} is not a register number", excerpt(location))),
+        };
+        let graph = if columns == 2 {
+            Ok(1)
+        } else {
+            graph.parse().map_err(|_| format!("{} is not the number of a graph", excerpt(graph)))
+        };
+        self.add(graph?, name, sheet::variable, claim)
     }
 }
 
 fn read_csv(source: &Source, claims: &mut Claims<'_>) -> Result<(), Diagnostic> {
+    const HINT: &str =
+        "a row is a variable and its register, as in `x,1`, then its graph if there are several";
     let mut sheet = Sheet::new(source);
-    // Titles and one header may come before the data.
-    let (mut above_data, mut title) = (true, None);
+    sheet.skip_preamble(|cell| {
+        claims.instances.iter().any(|i| sheet::variable(&i.names, cell).is_some())
+    })?;
     while let Some(row) = sheet.next_row()? {
-        let name = claims.unguarded(row.cell(0));
-        let is_variable = claims.names.vertex(name).is_some();
-        match claim(row.cell(1)) {
-            Some(claim) if row.len() == 2 => claims.add(name, claim).map_err(|e| row.error(e))?,
-            None if above_data && row.len() == 1 && !is_variable => {
-                title.get_or_insert_with(|| malformed(&row));
-                continue;
-            }
-            None if above_data && row.len() == 2 && (!is_variable || row.cell(1) == "register") => {
-            }
-            _ => return Err(malformed(&row)),
-        }
-        above_data = false;
+        claims.add_row(&row).map_err(|message| row.error(message).hint(HINT))?;
     }
-    title.filter(|_| above_data).map_or(Ok(()), Err)
-}
-
-/// Reads `3`, `r3`, `3.0`, or a word for memory.
-fn claim(cell: &str) -> Option<Claim> {
-    if ["memory", "spilled", "spill", "m"].iter().any(|word| cell.eq_ignore_ascii_case(word)) {
-        return Some(Claim::Memory);
-    }
-    let number = cell.strip_prefix(['r', 'R']).unwrap_or(cell);
-    number.strip_suffix(".0").unwrap_or(number).parse().ok().map(Claim::Register)
-}
-
-fn malformed(row: &Row<'_>) -> Diagnostic {
-    let message = match row.len() {
-        1 => format!("{} has no register beside it", excerpt(row.cell(0))),
-        2 => format!("{} is not a register number", excerpt(row.cell(1))),
-        _ => format!("unexpected third cell {}", excerpt(row.cell(2))),
-    };
-    row.error(message).hint("a row is a variable and its register, as in `x,1`")
+    Ok(())
 }
 
 #[derive(Deserialize)]
@@ -104,16 +107,22 @@ struct Report {
     assignment: Vec<(String, i64)>,
     #[serde(default)]
     spilled: Vec<String>,
+    graph: Option<usize>,
 }
 
 fn read_json(source: &Source, claims: &mut Claims<'_>) -> Result<(), Diagnostic> {
-    let report: Report = serde_json::from_str(source.text())
-        .map_err(|error| Diagnostic { line: Some(error.line()), ..source.error(error) })?;
-    let in_registers =
-        report.assignment.iter().map(|(name, number)| (name, Claim::Register(*number)));
-    let in_memory = report.spilled.iter().map(|name| (name, Claim::Memory));
-    for (name, claim) in in_registers.chain(in_memory) {
-        claims.add(name, claim).map_err(|e| source.error(e))?;
+    let mut reports = serde_json::Deserializer::from_str(source.text()).into_iter::<Report>();
+    for place in 1.. {
+        let Some(report) = reports.next() else { break };
+        let report = report
+            .map_err(|error| Diagnostic { line: Some(error.line()), ..source.error(error) })?;
+        let in_registers =
+            report.assignment.iter().map(|(name, number)| (name, Claim::Register(*number)));
+        let in_memory = report.spilled.iter().map(|name| (name, Claim::Memory));
+        for (name, claim) in in_registers.chain(in_memory) {
+            let added = claims.add(report.graph.unwrap_or(place), name, Names::vertex, claim);
+            added.map_err(|message| source.error_at(reports.byte_offset(), message))?;
+        }
     }
     Ok(())
 }

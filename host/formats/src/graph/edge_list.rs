@@ -7,7 +7,7 @@ use csv::QuoteStyle;
 use super::{Edges, GraphFile, Header, Kind};
 use crate::sheet::{Row, Sheet, looks_like_formula};
 use crate::text::excerpt;
-use crate::{Diagnostic, Instance, Names, Severity, Source};
+use crate::{Diagnostic, Instance, Names, Source};
 
 const HEADERS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
 
@@ -55,10 +55,7 @@ pub fn write(out: &mut dyn Write, instance: &Instance) -> io::Result<()> {
 fn preamble(source: &Source, header: Header) -> Result<Vec<Diagnostic>, Diagnostic> {
     /// More one-cell rows than this above a header are variables, not titles.
     const MOST_TITLES: usize = 10;
-    let skipped = |row: &Row<'_>, what: &str, text: &str| {
-        let note = row.error(format!("skipped the {what} {}", excerpt(text)));
-        note.lowered_to(Severity::Note).hint("--no-header reads it as data")
-    };
+    let skipped = |row: &Row<'_>| row.skipped().hint("--no-header reads it as data");
     let mut sheet = Sheet::new(source);
     let (mut notes, mut titles) = (Vec::new(), Vec::new());
     while header != Header::Absent
@@ -67,9 +64,9 @@ fn preamble(source: &Source, header: Header) -> Result<Vec<Diagnostic>, Diagnost
     {
         if row.len() == 1 {
             titles.push(row.cell(0).to_owned());
-            notes.push(skipped(&row, "title", row.cell(0)));
+            notes.push(skipped(&row));
         } else if header == Header::Present || is_header(&row) {
-            notes.push(skipped(&row, "header", &format!("{},{}", row.cell(0), row.cell(1))));
+            notes.push(skipped(&row));
             return Ok(notes);
         } else {
             break;
@@ -117,7 +114,8 @@ impl EdgeList {
     fn add(&mut self, row: &Row<'_>) -> Result<(), Diagnostic> {
         let (first, second) = (row.cell(0), row.cell(1));
         if row.len() > 2 {
-            return Err(too_many_cells(row));
+            const HINT: &str = "a row is one edge, `a,b`, or one lone variable; quote a name that holds a separator";
+            return row.expect_cells(1..=2).map_err(|message| row.error(message).hint(HINT));
         }
         if first.is_empty() {
             let error = row.error(format!("the cell before {} is empty", excerpt(second)));
@@ -157,10 +155,4 @@ impl EdgeList {
             _ => Ok(()),
         }
     }
-}
-
-fn too_many_cells(row: &Row<'_>) -> Diagnostic {
-    let extra = (2..row.len()).map(|column| row.cell(column)).find(|cell| !cell.is_empty());
-    row.error(format!("unexpected third cell {}", excerpt(extra.unwrap_or_default())))
-        .hint("a row is one edge, `a,b`, or one lone variable; quote a name that holds a separator")
 }

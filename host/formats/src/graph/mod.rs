@@ -1,5 +1,6 @@
 //! Reading and writing interference graphs.
 
+mod appel;
 mod dimacs;
 mod edge_list;
 
@@ -28,6 +29,8 @@ pub enum Kind {
     Csv,
     /// A DIMACS graph.
     Dimacs,
+    /// Graphs in the format of Appel and George, with precoloured nodes and moves.
+    Appel,
 }
 
 /// The contents of a graph file.
@@ -41,9 +44,15 @@ pub struct GraphFile {
     pub notes: Vec<Diagnostic>,
 }
 
-/// Reads a CSV edge list or a DIMACS graph, telling them apart by contents and extension.
+/// Reads a CSV edge list, a DIMACS graph or an Appel file, telling them apart by contents and extension.
 pub fn read(source: &Source, header: Header) -> Result<GraphFile, Diagnostic> {
-    if dimacs::recognizes(source) { dimacs::read(source) } else { edge_list::read(source, header) }
+    if appel::recognizes(source) {
+        appel::read(source)
+    } else if dimacs::recognizes(source) {
+        dimacs::read(source)
+    } else {
+        edge_list::read(source, header)
+    }
 }
 
 /// The edges read so far. The matrix is sized only when all are in, and within the limits.
@@ -65,7 +74,11 @@ impl Edges {
     }
 
     fn finish(self, names: Names, source: &Source, notes: &mut Vec<Diagnostic>) -> Instance {
-        if let [(offset, vertex), others @ ..] = self.loops.as_slice() {
+        // Finding a line takes a pass over the file, so a file of many graphs gets few warnings.
+        if let ([(offset, vertex), others @ ..], ..10) = (
+            self.loops.as_slice(),
+            notes.iter().filter(|note| note.severity == Severity::Warning).count(),
+        ) {
             let name = excerpt(&names[*vertex]);
             let more = match others.len() {
                 0 => String::new(),
@@ -75,6 +88,6 @@ impl Edges {
                 format!("{name} cannot interfere with itself; ignored this self-loop{more}");
             notes.push(source.error_at(*offset, message).lowered_to(Severity::Warning));
         }
-        Sketch { names, edges: self.pairs }.build()
+        Sketch { names, edges: self.pairs, ..Sketch::default() }.build()
     }
 }

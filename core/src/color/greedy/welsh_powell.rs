@@ -8,52 +8,41 @@
 //!
 //! **Cost.** O(V²/w + VK/8) time for words of w bits, and VK bits of space.
 
-use super::draft::Draft;
-use super::{Allocation, Error, Problem};
+use super::{Draft, Greedy};
+use crate::color::{Allocation, Error, Problem};
 use crate::graph::Matrix;
 use crate::index::Vertex;
+use crate::scratch::Arena;
 use crate::table::{Table, span_mut, zero};
 
 /// Colours the vertices in order of falling degree.
 ///
-/// This is the fastest and smallest strategy. It never uses more registers than the largest
-/// degree + 1.
+/// This is the fastest and smallest strategy. It ignores moves, and of the strategies it spills
+/// the most.
 pub fn welsh_powell<'a>(
     problem: &Problem<'a>,
     scratch: &'a mut [u64],
 ) -> Result<Allocation<'a>, Error> {
-    problem.graph.matrix().specialize(
-        #[inline(always)]
-        |matrix| color(problem, matrix, scratch),
-    )
+    WELSH_POWELL.color(problem, scratch)
 }
 
-#[inline(always)]
-fn color<'a>(
-    problem: &Problem<'a>,
-    matrix: Matrix<'a>,
-    scratch: &'a mut [u64],
-) -> Result<Allocation<'a>, Error> {
-    let (mut draft, arena) = Draft::start(problem, matrix, |_, _| 0, scratch)?;
+pub(in crate::color) const WELSH_POWELL: Greedy = Greedy { work: |_, _| 0, run, lenient: false };
+
+pub(in crate::color) const fn room(vertices: usize, registers: usize) -> usize {
+    super::room(vertices, registers, 0)
+}
+
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn run(draft: &mut Draft<'_, '_>, _: &mut Arena<'_>) {
     // No vertex has a colour yet, so their table serves for counting.
     let counts = bytemuck::must_cast_slice_mut(draft.colors.as_mut_slice());
-    sort_by_falling_degree(matrix, span_mut(counts, 0, draft.degree_bound), &mut draft.order);
-
-    for step in 0..problem.graph.vertex_count() {
-        let vertex = draft.order[step];
-        let register = draft.settle(vertex).ok_or(Error::NotFound)?;
-        draft.first_fit.forbid(register, matrix.row(vertex));
-    }
-    Ok(draft.finish(arena))
-}
-
-pub(super) const fn room(vertices: usize, registers: usize) -> usize {
-    Draft::room(vertices, registers, 0)
+    sort_by_falling_degree(draft.matrix, span_mut(counts, 0, draft.degree_bound), &mut draft.order);
+    draft.settle_in_order();
 }
 
 /// A counting sort, with a place in `counts` for each degree. Being stable, it breaks ties by index.
 #[inline(always)]
-pub(super) fn sort_by_falling_degree(
+pub(in crate::color) fn sort_by_falling_degree(
     matrix: Matrix<'_>,
     counts: &mut [u16],
     order: &mut Table<'_, usize, Vertex>,

@@ -14,26 +14,40 @@
 //!
 //! **Cost.** O(V² log V / w + VK) time for words of w bits, and O(V (K + log V)) bits of space.
 
-use super::draft::Draft;
-use super::{Allocation, Error, Problem};
+use super::{Draft, Greedy};
 use crate::bits::{self, Set};
+use crate::color::{Allocation, Error, Problem};
 use crate::counters::Counters;
-use crate::index::{Register, Vertex};
+use crate::index::{Color, Vertex};
 use crate::scratch::{self, Arena, set_room};
-use crate::table::Table;
+use crate::table::broken;
 
 /// Colours the most constrained vertex first.
 ///
-/// It is slower than [`welsh_powell`](super::welsh_powell()), often needs fewer registers, and is
-/// exact on bipartite graphs. It never uses more registers than the largest degree + 1.
+/// It is slower than [`welsh_powell`](crate::color::welsh_powell()), often needs fewer registers, and is
+/// exact on bipartite graphs. It ignores moves.
 pub fn dsatur<'a>(problem: &Problem<'a>, scratch: &'a mut [u64]) -> Result<Allocation<'a>, Error> {
-    let (mut draft, mut arena) = Draft::start(problem, problem.graph.matrix(), work, scratch)?;
-    Dsatur::new(&draft, &mut arena.nested()).run(&mut draft).ok_or(Error::NotFound)?;
-    Ok(draft.finish(arena))
+    DSATUR.color(problem, scratch)
 }
 
-pub(super) const fn room(vertices: usize, registers: usize) -> usize {
-    Draft::room(vertices, registers, work(vertices, registers))
+pub(in crate::color) const DSATUR: Greedy = Greedy { work, run, lenient: false };
+
+pub(in crate::color) const fn room(vertices: usize, registers: usize) -> usize {
+    super::room(vertices, registers, work(vertices, registers))
+}
+
+#[inline]
+fn run(draft: &mut Draft<'_, '_>, arena: &mut Arena<'_>) {
+    let mut state = Dsatur::new(draft, arena);
+    state.enter_all(draft);
+    (0..state.candidates.len()).for_each(|word| state.elect(word));
+    while let Some(vertex) = state.most_constrained() {
+        let color = draft.settle(vertex);
+        state.take(vertex, color, draft);
+    }
+    for vertex in state.uncolored.iter() {
+        draft.settle(vertex);
+    }
 }
 
 const fn work(vertices: usize, registers: usize) -> usize {
@@ -68,57 +82,58 @@ struct Dsatur<'a> {
     /// The number of uncoloured neighbours.
     degree: Counters<'a>,
     /// The best contender in each word.
-    candidates: Table<'a, usize, Candidate>,
+    candidates: &'a mut [Candidate],
 }
 
 impl<'a> Dsatur<'a> {
-    #[inline]
-    fn new(draft: &Draft<'_>, arena: &mut Arena<'a>) -> Self {
+    #[inline(always)]
+    fn new(draft: &Draft<'_, '_>, arena: &mut Arena<'a>) -> Self {
         let vertices = draft.matrix.bound();
-        let mut this = Self {
+        Self {
             uncolored: arena.set(vertices),
             contenders: arena.set(vertices),
-            saturation: Counters::new(vertices, draft.first_fit.registers(), arena),
+            saturation: Counters::new(vertices, draft.first_fit.len(), arena),
             degree: Counters::new(vertices, draft.degree_bound.saturating_sub(1), arena),
-            candidates: arena.table(bits::words(vertices)),
-        };
+            candidates: arena.dirty(bits::words(vertices)),
+        }
+    }
+
+    // Apart, its temporaries are off the stack while the colouring runs.
+    #[inline(never)]
+    fn enter_all(&mut self, draft: &Draft<'_, '_>) {
         for (vertex, degree) in draft.matrix.degrees() {
-            this.uncolored.insert(vertex);
+            self.uncolored.insert(vertex);
             if degree > 0 {
-                this.contenders.insert(vertex);
-                this.degree.start_at(vertex, degree);
+                self.contenders.insert(vertex);
+                self.degree.start_at(vertex, degree);
             }
         }
-        (0..bits::words(vertices)).for_each(|word| this.elect(word));
-        this
-    }
-
-    #[inline]
-    fn run(&mut self, draft: &mut Draft<'_>) -> Option<()> {
-        while let Some(vertex) = self.most_constrained() {
-            let register = draft.settle(vertex)?;
-            self.take(vertex, register, draft);
+        for word in 0..self.uncolored.words().len() {
+            if let Some(rules) = draft.rules {
+                (rules.count_denied)(&draft.first_fit, word, &mut self.saturation);
+            }
         }
-        self.uncolored.iter().try_for_each(|vertex| draft.settle(vertex).map(drop))
     }
 
     #[inline]
-    fn most_constrained(&mut self) -> Option<Vertex> {
-        let best = self.candidates.as_mut_slice().iter().max()?;
+    fn most_constrained(&self) -> Option<Vertex> {
+        let best = self.candidates.iter().max()?;
         (*best != Candidate::NONE).then(|| best.vertex())
     }
 
-    /// Updates the neighbours of `vertex`, which now holds `register`.
+    /// Updates the neighbours of `vertex`, which now has `color` or is spilled.
     #[inline]
-    fn take(&mut self, vertex: Vertex, register: Register, draft: &mut Draft<'_>) {
+    fn take(&mut self, vertex: Vertex, color: Option<Color>, draft: &mut Draft<'_, '_>) {
         self.uncolored.remove(vertex);
         self.contenders.remove(vertex);
         let (own_word, _) = bits::locate(vertex);
         for (word, &row) in draft.matrix.row(vertex).words().iter().enumerate() {
             let neighbors = row & self.contenders.word(word);
             if neighbors != 0 || word == own_word {
-                let newly_forbidden = draft.first_fit.forbid_word(register, word, neighbors);
-                self.saturation.increment(word, newly_forbidden);
+                if let Some(color) = color {
+                    self.saturation
+                        .increment(word, draft.first_fit.forbid_word(color, word, neighbors));
+                }
                 self.contenders.retain_word(word, self.degree.decrement(word, neighbors));
                 self.elect(word);
             }
@@ -130,7 +145,8 @@ impl<'a> Dsatur<'a> {
     fn elect(&mut self, word: usize) {
         let (saturation, tied) = self.saturation.largest(word, self.contenders.word(word));
         let (degree, tied) = self.degree.largest(word, tied);
-        self.candidates[word] = match tied {
+        let Some(candidate) = self.candidates.get_mut(word) else { return broken(()) };
+        *candidate = match tied {
             0 => Candidate::NONE,
             _ => Candidate::new(saturation, degree, bits::lowest(word, tied)),
         };
