@@ -22,21 +22,21 @@ impl Idx for usize {
 }
 
 macro_rules! index_type {
-    ($(#[$doc:meta])* $name:ident, $prefix:literal) => {
+    ($(#[$doc:meta])* $name:ident($number:ty), $prefix:literal) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[repr(transparent)]
-        pub struct $name(u16);
+        pub struct $name($number);
 
         impl $name {
             /// The one with this number, counting from 0.
-            pub const fn new(number: u16) -> Self {
+            pub const fn new(number: $number) -> Self {
                 Self(number)
             }
 
             /// Its number, counting from 0.
-            pub const fn number(self) -> u16 {
+            pub const fn number(self) -> $number {
                 self.0
             }
 
@@ -48,8 +48,8 @@ macro_rules! index_type {
 
         impl Idx for $name {
             fn from_index(index: usize) -> Self {
-                debug_assert!(u16::try_from(index).is_ok());
-                Self(index as u16)
+                debug_assert!(<$number>::try_from(index).is_ok());
+                Self(index as $number)
             }
 
             fn index(self) -> usize {
@@ -67,12 +67,22 @@ macro_rules! index_type {
 
 index_type! {
     /// A variable: a vertex of the interference graph.
-    Vertex, "v"
+    Vertex(u16), "v"
 }
 
 index_type! {
     /// A machine register.
-    Register, "r"
+    Register(u16), "r"
+}
+
+index_type! {
+    /// A variable that has live ranges.
+    Variable(u32), "variable "
+}
+
+index_type! {
+    /// Live ranges of one variable that hang together, and so need one location.
+    Web(u32), "web"
 }
 
 /// Where a variable lives.

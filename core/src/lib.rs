@@ -48,6 +48,7 @@
 
 pub mod color;
 pub mod graph;
+pub mod ranges;
 
 mod bits;
 mod counters;

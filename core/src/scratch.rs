@@ -41,6 +41,11 @@ impl<'s> Arena<'s> {
         Arena { free: self.free }
     }
 
+    /// The number of words that are free.
+    pub(crate) fn len(&self) -> usize {
+        self.free.len()
+    }
+
     /// All that is free, as a buffer for another algorithm.
     pub(crate) fn lend(&mut self) -> &mut [u64] {
         self.free
@@ -49,7 +54,7 @@ impl<'s> Arena<'s> {
     /// Takes `len` items with arbitrary contents.
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn dirty<T: Pod>(&mut self, len: usize) -> &'s mut [T] {
-        const { assert!(size_of::<u64>().is_multiple_of(size_of::<T>())) };
+        const { assert!(8 % size_of::<T>() == 0 || size_of::<T>().is_multiple_of(8)) };
         let free = core::mem::take(&mut self.free);
         let Some((taken, rest)) = free.split_at_mut_checked(room::<T>(len)) else {
             return broken(&mut []);

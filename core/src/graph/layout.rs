@@ -12,6 +12,7 @@ use bytemuck::{Pod, TransparentWrapper, Zeroable};
 
 use crate::bits::{self, Rows, Set, Word};
 use crate::index::{Idx, Vertex};
+use crate::scratch::{room, set_room};
 use crate::table::{Table, broken, span, span_mut, zero};
 
 /// The most vertices that a graph can hold.
@@ -23,6 +24,11 @@ pub const MAX_VERTICES: usize = u16::MAX as usize;
 pub const fn storage_len(capacity: usize) -> usize {
     let capacity = if capacity < MAX_VERTICES { capacity } else { MAX_VERTICES };
     HEADER_WORDS + tally_words(capacity) + capacity * bits::words(capacity)
+}
+
+/// The room in a scratch buffer that holds such a graph on any target.
+pub(crate) const fn storage_room(capacity: usize) -> usize {
+    HEADER_WORDS + room::<u16>(capacity) + capacity * set_room(capacity)
 }
 
 const HEADER_WORDS: usize = size_of::<Header>() / size_of::<Word>();

@@ -13,9 +13,9 @@ use core::fmt;
 use bitvec::slice::BitSlice;
 use bytemuck::TransparentWrapper;
 
-pub(crate) use layout::Matrix;
 use layout::Words;
 pub use layout::{MAX_VERTICES, storage_len};
+pub(crate) use layout::{Matrix, storage_room};
 pub use named::{NameError, NamedGraph};
 pub use storage::{ArrayGraph, GraphIn};
 

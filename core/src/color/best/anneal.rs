@@ -51,7 +51,7 @@ pub(super) fn anneal(
                 continue;
             };
 
-            let evicted = board.matrix.row(vertex).common(&board.holders[color]);
+            let evicted = board.rivals(vertex, color);
             let next = paid - constraints.price(vertex)
                 + evicted.map(|v| constraints.price(v)).sum::<Price>();
             if next > least && !core::mem::replace(&mut is_saved, true) {

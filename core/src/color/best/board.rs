@@ -8,7 +8,7 @@
 //! **Cost.** O(V/w + degree) to place or lift a vertex, for words of w bits; 8VK bytes.
 
 use super::budget::{Budget, Chance};
-use crate::bits::{self, Rows, Set};
+use crate::bits::{self, Rows, Set, Word};
 use crate::color::palette::Palette;
 use crate::graph::Matrix;
 use crate::index::{Color, Idx, Maybe, Vertex};
@@ -31,6 +31,8 @@ pub(super) struct Board<'a, 'b> {
     pub(super) holders: Rows<'a, Color, Vertex>,
     /// Only that of an uncoloured vertex may change.
     pub(super) weights: Table<'a, Vertex, u32>,
+    /// The lowest and the highest neighbour in the piece. Rows are only read between them.
+    bands: Table<'a, Vertex, [Vertex; 2]>,
     loads: Table<'a, usize, u32>,
     /// For a vertex and a colour, the turn until which a local search keeps them apart.
     bans: Table<'a, usize, u32>,
@@ -41,7 +43,7 @@ pub(super) struct Board<'a, 'b> {
 impl<'a, 'b> Board<'a, 'b> {
     pub(super) const fn room(vertices: usize, colors: usize) -> usize {
         let sets = (1 + colors) * set_room(vertices);
-        let tables = 2 * scratch::room::<Vertex>(vertices) + scratch::room::<u32>(vertices);
+        let tables = 2 * scratch::room::<Vertex>(vertices) + 2 * scratch::room::<u32>(vertices);
         sets + tables + 2 * scratch::room::<u32>(vertices.saturating_mul(colors))
     }
 
@@ -64,6 +66,7 @@ impl<'a, 'b> Board<'a, 'b> {
             colors: arena.table(vertices),
             holders: arena.rows(colors, vertices),
             weights: arena.table(vertices),
+            bands: Table::new(arena.dirty(vertices)),
             loads: Table::new(arena.dirty(vertices * colors)),
             bans: Table::new(arena.dirty(vertices * colors)),
             pool: arena.list(vertices),
@@ -75,6 +78,11 @@ impl<'a, 'b> Board<'a, 'b> {
         self.clear();
         self.members.iter().for_each(|&vertex| self.member_set.remove(vertex));
         members.iter().for_each(|&vertex| self.member_set.insert(vertex));
+        for &vertex in members {
+            let mut neighbors = self.matrix.row(vertex).common(self.member_set);
+            let lowest = neighbors.next().unwrap_or(vertex);
+            self.bands[vertex] = [lowest, neighbors.last().unwrap_or(lowest)];
+        }
         (self.members, self.joint) = (members, joint);
         self.clear();
     }
@@ -166,9 +174,25 @@ impl<'a, 'b> Board<'a, 'b> {
             .map(|(c, _)| Color::from_index(c))
     }
 
+    /// The words of the row of `vertex` that can hold a neighbour in the piece, with their numbers.
+    #[inline(always)]
+    fn band(&self, vertex: Vertex) -> impl Iterator<Item = (usize, Word)> + use<'a> {
+        let [(first, _), (last, _)] = self.bands[vertex].map(bits::locate);
+        (first..)
+            .zip(span(self.matrix.row(vertex).words(), first, last + 1 - first).iter().copied())
+    }
+
     /// The neighbours of `vertex` in the piece.
     pub(super) fn neighbors(&self, vertex: Vertex) -> impl Iterator<Item = Vertex> {
-        self.matrix.row(vertex).common(self.member_set)
+        self.band(vertex)
+            .flat_map(|(word, row)| bits::members(word, row & self.member_set.word(word)))
+    }
+
+    /// The neighbours of `vertex` that hold `color`.
+    #[inline(always)]
+    pub(super) fn rivals(&self, vertex: Vertex, color: Color) -> impl Iterator<Item = Vertex> {
+        let holders = &self.holders[color];
+        self.band(vertex).flat_map(|(word, row)| bits::members(word, row & holders.word(word)))
     }
 
     #[inline(always)]
@@ -216,7 +240,7 @@ impl<'a, 'b> Board<'a, 'b> {
     /// back before turn `until`.
     #[inline]
     pub(super) fn evict_for(&mut self, vertex: Vertex, color: Color, until: u32) {
-        for (word, &row) in self.matrix.row(vertex).words().iter().enumerate() {
+        for (word, row) in self.band(vertex) {
             for evicted in bits::members(word, row & self.holders[color].word(word)) {
                 self.lift(evicted);
                 self.ban(evicted, color, until);
@@ -228,16 +252,19 @@ impl<'a, 'b> Board<'a, 'b> {
 
     #[inline(always)]
     fn update(&mut self, vertex: Vertex, color: Color, mut change: impl FnMut(Vertex, &mut u32)) {
-        let (width, row) = (self.width(), self.matrix.row(vertex));
+        let (width, band) = (self.width(), self.band(vertex));
         let loads = self.loads.as_mut_slice().get_mut(color.index()..).unwrap_or_default();
-        row.common(self.member_set).for_each(|neighbor| {
-            if let Some(load) = loads.get_mut(neighbor.index() * width) {
-                change(neighbor, load);
+        for (word, row) in band {
+            for neighbor in bits::members::<Vertex>(word, row & self.member_set.word(word)) {
+                if let Some(load) = loads.get_mut(neighbor.index() * width) {
+                    change(neighbor, load);
+                }
             }
-        });
-        // Each word of the row is a step, and several if it holds a neighbour.
+        }
+        // Each 64 bits of the band are a step, and several if they hold a neighbour.
+        let [lowest, highest] = self.bands[vertex].map(Vertex::index);
         let (degree, words) =
-            (self.matrix.degree(vertex).min(self.members.len()), set_room(self.matrix.bound()));
+            (self.matrix.degree(vertex).min(self.members.len()), set_room(highest + 1 - lowest));
         self.budget.spend(10 + degree + words + 3 * words.min(degree));
     }
 }

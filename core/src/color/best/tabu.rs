@@ -66,11 +66,7 @@ pub(super) fn by_conflicts(
         board.lift(vertex);
         board.place(vertex, color);
         suspects.insert(vertex);
-        board
-            .matrix
-            .row(vertex)
-            .common(&board.holders[color])
-            .for_each(|other| suspects.insert(other));
+        board.rivals(vertex, color).for_each(|other| suspects.insert(other));
     };
     while let Some(vertex) = board.pool.pop() {
         let Some(color) = lightest(board, vertex, 0).candidate else { return false };

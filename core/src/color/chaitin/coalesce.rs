@@ -16,16 +16,13 @@ use super::SIMPLIFY_SELECT;
 use crate::bits::{self, Word};
 use crate::color::palette::Reach;
 use crate::color::{Allocation, Constraints, Error, Problem};
-use crate::graph::{Graph, GraphIn, storage_len};
+use crate::graph::{Graph, GraphIn, storage_len, storage_room};
 use crate::index::{Idx, Vertex};
-use crate::scratch::{self, Arena, set_room};
+use crate::scratch::{self, Arena};
 use crate::table::{Table, broken};
 
 pub(super) const fn room(vertices: usize) -> usize {
-    // A graph's header, tallies and rows, at their largest on any target, and the leaders.
-    8 + scratch::room::<u16>(vertices)
-        + vertices * set_room(vertices)
-        + scratch::room::<Vertex>(vertices)
+    storage_room(vertices) + scratch::room::<Vertex>(vertices)
 }
 
 /// Gets rid of moves in `allocation`, which was made in a buffer of `scratch_len` words.
