@@ -21,6 +21,7 @@ macro_rules! sample {
 pub(crate) static SAMPLES: &[Sample] = &[
     sample!("Ray meets sphere: straight-line code", "ray-sphere.csv"),
     sample!("Call: pinned registers and moves", "call.txt"),
+    sample!("Loop: live ranges on a timeline", "ranges.txt"),
     sample!("Triangle", "simple.csv"),
     sample!("Crown: fools Welsh-Powell", "crown.csv"),
     sample!("Petersen: no clique explains it", "petersen.csv"),

@@ -70,8 +70,8 @@ impl<'a> Allocation<'a> {
         score(self.registers).0
     }
 
-    /// Whether it is proven that nothing does with fewer spills or cuts, nor with as many and
-    /// fewer registers.
+    /// Whether it is proven that nothing does with fewer spills or cuts, nor with the same
+    /// and fewer registers.
     pub fn is_optimal(&self) -> bool {
         self.optimal
     }

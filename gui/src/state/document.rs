@@ -73,6 +73,13 @@ impl Document {
         (self.instance, self.layout, self.revision) = (instance, layout, self.latest);
     }
 
+    /// The same for a graph that follows from this one, and so has nothing of its own to save.
+    pub(super) fn derive(&mut self, instance: Arc<Instance>, layout: Layout) {
+        let revision = self.revision;
+        self.replace(instance, layout);
+        self.revision = revision;
+    }
+
     pub(super) fn undo(&mut self) {
         if let Some(earlier) = self.undo.pop_back() {
             self.redo.push(self.snapshot());

@@ -50,6 +50,9 @@ impl Edit {
             Self::Connect(a, b) => sketch.edges.push((a, b)),
             Self::Disconnect(a, b) => sketch.edges.retain(|&edge| edge != (a, b) && edge != (b, a)),
         }
+        if !matches!(self, Self::Pin(..) | Self::Cost(..)) {
+            sketch.annotations.lifetimes = None;
+        }
         Ok(sketch)
     }
 }

@@ -61,8 +61,10 @@ impl Exploration {
         result: Option<&Result<Coloring, Failure>>,
     ) -> Vec<Look> {
         let coloring = result.and_then(|result| result.as_ref().ok());
-        let mut looks =
-            coloring.map_or_else(|| vec![Look::default(); instance.names.len()], Look::of);
+        let mut looks = coloring.map_or_else(
+            || vec![Look::default(); instance.names.len()],
+            |coloring| Look::of(&coloring.locations),
+        );
         if let Some((coloring, step)) = coloring.zip(self.step) {
             coloring
                 .order

@@ -53,7 +53,14 @@ impl Export {
             }));
         }
         let (looks, layout) = (state.looks(), state.document.layout.clone());
-        let picture = Picture { instance, looks, layout, theme: state.theme, view: state.view };
+        let picture = Picture {
+            instance,
+            looks,
+            layout,
+            theme: state.theme,
+            view: state.view,
+            registers: state.settings.registers,
+        };
         Some(Box::new(move |out| {
             let mut svg = Vec::new();
             picture.write_svg(&mut svg)?;
@@ -68,13 +75,16 @@ struct Picture {
     layout: Layout,
     theme: Theme,
     view: View,
+    registers: Option<u16>,
 }
 
 impl Picture {
     fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {
         let subject = Subject { instance: &self.instance, looks: &self.looks, theme: &self.theme };
-        let View::Matrix { grouped } = self.view else {
-            return svg::write_network(out, &subject, &self.layout);
+        let grouped = match self.view {
+            View::Network => return svg::write_network(out, &subject, &self.layout),
+            View::Timeline => return svg::write_timeline(out, &subject, self.registers),
+            View::Matrix { grouped } => grouped,
         };
         let rows = matrix::rows(&self.looks, grouped);
         let camera = Camera::page(matrix::extent(&subject, &rows), 1.0);

@@ -13,7 +13,7 @@ use super::document::Revision;
 use super::export::Writer;
 use super::loading::{Loaded, Request};
 use super::storage::{self, Fingerprint};
-use super::{Document, Exploration, Export, Notice, Origin, Page, State};
+use super::{Document, Exploration, Export, Notice, Origin, Page, State, View};
 
 use crate::platform::{self, Choice, Task, Watch};
 
@@ -240,7 +240,8 @@ impl State {
     }
 
     fn show(&mut self, loaded: Loaded) {
-        let Loaded { origin, page, is_reload, kind, fingerprint, notes, instance, layout } = loaded;
+        let Loaded { origin, ranges, page, is_reload, kind, fingerprint, notes, instance, layout } =
+            loaded;
         if is_reload {
             self.change_graph(|document| document.replace(instance, layout));
             self.document.saved = self.document.revision;
@@ -248,8 +249,11 @@ impl State {
             (self.exploration, self.settings.registers) = (Exploration::default(), None);
             self.change_graph(|document| *document = Document::new(instance, layout));
             self.wants_fit = true;
+            if ranges.is_some() {
+                self.view = View::Timeline;
+            }
         }
-        self.page = page;
+        (self.page, self.ranges) = (page, ranges);
         self.notices = notes.iter().map(Notice::from).collect();
         self.adopt(origin, kind, fingerprint);
     }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use regtint::Graph;
 use regtint_draw::layout::Layout;
-use regtint_formats::graph::{self, Header, Kind};
+use regtint_driver::ranges as webs;
+use regtint_formats::graph::{self, GraphFile, Header, Kind};
+use regtint_formats::ranges::{self, RangesFile};
 use regtint_formats::text::printable;
 use regtint_formats::{Diagnostic, Instance, Source};
 
@@ -92,6 +94,7 @@ pub(super) struct Loaded {
     pub(super) origin: Origin,
     pub(super) page: Page,
     pub(super) is_reload: bool,
+    pub(super) ranges: Option<Arc<RangesFile>>,
     pub(super) kind: Kind,
     pub(super) fingerprint: Fingerprint,
     pub(super) notes: Vec<Diagnostic>,
@@ -105,7 +108,19 @@ impl Request {
         /// With more new variables than this, a fresh layout is better than a patched one.
         const MOST_NEW: usize = 20;
         let source = self.origin.source()?;
-        let mut file = graph::read(&source, Header::Detect)?;
+        let live_ranges = ranges::recognizes(&source).then(|| ranges::read(&source)).transpose()?;
+        let mut file = match &live_ranges {
+            Some(file) => {
+                let instance = webs::instance(&webs::webs(file)?)
+                    .map_err(|error| Diagnostic::error(source.name(), error))?;
+                GraphFile {
+                    kind: Kind::Ranges,
+                    instances: vec![instance],
+                    notes: file.notes.clone(),
+                }
+            }
+            None => graph::read(&source, Header::Detect)?,
+        };
         if let Origin::File(path) = &self.origin {
             storage::read_tables(path, &mut file)?;
         }
@@ -125,6 +140,7 @@ impl Request {
             origin: self.origin,
             page,
             is_reload: self.previous.is_some(),
+            ranges: live_ranges.map(Arc::new),
             kind: file.kind,
             fingerprint: Fingerprint::of(source.text().as_bytes()),
             notes: file.notes,

@@ -7,7 +7,10 @@ mod exploration;
 mod export;
 mod filing;
 mod loading;
+mod splitting;
 mod storage;
+
+use std::sync::Arc;
 
 use eframe::egui::Pos2;
 use regtint::Vertex;
@@ -15,6 +18,7 @@ use regtint_draw::layout::Layout;
 use regtint_draw::palette::Theme;
 use regtint_draw::scene::Look;
 use regtint_driver::Settings;
+use regtint_formats::ranges::RangesFile;
 use regtint_formats::{Coloring, Diagnostic, Severity};
 
 pub use allocations::{Allocations, Outcome};
@@ -57,6 +61,8 @@ pub enum Command {
     Redo,
     /// Allocate with other settings.
     Configure(Settings),
+    /// Split the webs of a ranges file so that they fit the registers.
+    Split,
     /// Lay the graph out anew.
     Arrange(Arrangement),
     /// Move a vertex.
@@ -87,6 +93,8 @@ pub enum View {
         /// Whether rows are grouped by register, rather than in the order of the file.
         grouped: bool,
     },
+    /// As bars along the lines of the program, if it was made from live ranges.
+    Timeline,
 }
 
 /// A message above the drawing.
@@ -157,6 +165,9 @@ pub struct State {
     pub(crate) wants_in_view: Option<Vertex>,
     filing: Filing,
     arranging: Option<Task<Layout>>,
+    /// The file that the graph was made from, if that holds live ranges.
+    ranges: Option<Arc<RangesFile>>,
+    splitting: Option<Task<splitting::Split>>,
     dialogs: Box<dyn Dialogs>,
     waker: Waker,
 }
@@ -180,6 +191,8 @@ impl State {
             wants_in_view: None,
             filing: Filing::default(),
             arranging: None,
+            ranges: None,
+            splitting: None,
             dialogs,
             waker,
         };
@@ -203,6 +216,7 @@ impl State {
             Command::Redo if self.document.can_redo() => self.change_graph(Document::redo),
             Command::Undo | Command::Redo => {}
             Command::Configure(settings) => self.configure(settings),
+            Command::Split => self.split(),
             Command::Arrange(arrangement) => self.arrange(arrangement),
             Command::Drag(vertex, to) => self.document.layout[vertex] = to,
             Command::Select(selection) => {
@@ -216,7 +230,7 @@ impl State {
             Command::Show(view) => (self.view, self.wants_fit) = (view, true),
             Command::Fit => self.wants_fit = true,
             Command::Cancel => {
-                (self.filing.loading, self.arranging) = (None, None);
+                (self.filing.loading, self.arranging, self.splitting) = (None, None, None);
                 self.allocations.cancel();
             }
             Command::Dismiss => self.notices.clear(),
@@ -226,6 +240,7 @@ impl State {
     /// Takes in whatever the background work has finished.
     pub fn poll(&mut self) {
         self.poll_files();
+        self.poll_split();
         self.allocations.collect();
         if let Some(layout) = Task::collect(&mut self.arranging) {
             (self.document.layout, self.wants_fit) = (layout, true);
@@ -240,6 +255,7 @@ impl State {
         waiting
             .or_else(|| under_way("Opening", self.filing.loading.as_ref().map(Task::fraction)))
             .or_else(|| under_way("Laying out", self.arranging.as_ref().map(Task::fraction)))
+            .or_else(|| under_way("Splitting", self.splitting.as_ref().map(Task::fraction)))
             .or_else(|| under_way("Allocating", self.allocations.fraction()))
     }
 
@@ -287,6 +303,10 @@ impl State {
             self.apply(Command::Select(same.map(Selection::Variable)));
         }
         (self.arranging, self.wants_in_view, self.exploration.step) = (None, None, None);
+        self.splitting = None;
+        if self.view == View::Timeline && self.document.instance.annotations.lifetimes.is_none() {
+            self.apply(Command::Show(View::Network));
+        }
         self.allocations = Allocations::default();
         self.allocations.start(&self.document.instance, self.settings, &self.waker);
     }

@@ -85,6 +85,12 @@ fn settings(ui: &mut Ui, port: &mut Port<'_>) {
         settings.registers = limited.then_some(registers);
     }
     ui.checkbox(&mut settings.spill, "Spill when they run out");
+    if instance.annotations.lifetimes.is_some() {
+        port.on_click(
+            &ui.add_enabled(port.state.can_split(), Button::new("Split webs to fit")),
+            Command::Split,
+        );
+    }
     ui.horizontal(|ui| {
         ui.label("Effort");
         for (name, effort) in EFFORTS {

@@ -1,9 +1,13 @@
 //! The drawing, and what the pointer does on it.
 
+use std::sync::Arc;
+
 use eframe::egui::emath::TSTransform;
 use eframe::egui::{CursorIcon, Event, Key, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use regtint::Vertex;
-use regtint_draw::scene::{Camera, Emphasis, Subject, matrix, network};
+use regtint_draw::scene::timeline::Timeline;
+use regtint_draw::scene::{Camera, Emphasis, Shape, Subject, matrix, network};
+use regtint_formats::ranges::Lifetimes;
 use regtint_formats::text::excerpt;
 
 use super::Port;
@@ -25,6 +29,8 @@ pub(crate) struct Canvas {
     wants_in_view: Option<Vertex>,
     dragged: Option<Vertex>,
     thinning: usize,
+    /// The timeline, and what it was made from.
+    timeline: Option<(Arc<Lifetimes>, Timeline)>,
 }
 
 impl Canvas {
@@ -50,39 +56,73 @@ impl Canvas {
         let subject =
             Subject { instance: &state.document.instance, looks: &looks, theme: &state.theme };
         let (shapes, thinning) = match state.view {
-            View::Network => {
-                let layout = &state.document.layout;
-                self.drag_vertex(&response, port, &subject);
-                let camera =
-                    self.aim(ui, &response, network::extent(&subject, layout), |v| layout[v]);
-                let hovered =
-                    response.hover_pos().and_then(|at| vertex_at(at, &camera, state, &subject));
-                interact(&response, port, hovered, hovered.map(|vertex| describe(state, vertex)));
-                let drawing = network::draw(&subject, layout, &camera, MOST_LINES);
-                (drawing.shapes, drawing.thinning)
-            }
-            View::Matrix { grouped } => {
-                let rows = matrix::rows(&looks, grouped);
-                self.dragged = None;
-                let camera = self.aim(ui, &response, matrix::extent(&subject, &rows), |v| {
-                    matrix::diagonal(&rows, v)
-                });
-                let cell = response
-                    .hover_pos()
-                    .and_then(|at| matrix::cell_at(&rows, camera.transform.inverse() * at));
-                interact(
-                    &response,
-                    port,
-                    cell.map(|(row, _)| row),
-                    cell.map(|cell| describe_cell(state, cell)),
-                );
-                (matrix::draw(&subject, &rows, &camera), 1)
-            }
+            View::Network => self.network(&response, port, &subject),
+            View::Matrix { grouped } => (self.matrix(&response, port, &subject, grouped), 1),
+            View::Timeline => (self.timeline(&response, port, &subject), 1),
         };
         if std::mem::replace(&mut self.thinning, thinning) != thinning {
             ui.ctx().request_repaint();
         }
         paint(&painter, shapes);
+    }
+
+    fn network(
+        &mut self,
+        response: &Response,
+        port: &mut Port<'_>,
+        subject: &Subject<'_>,
+    ) -> (Vec<Shape>, usize) {
+        let (state, layout) = (port.state, &port.state.document.layout);
+        self.drag_vertex(response, port, subject);
+        let fitting =
+            Camera::fitting(network::extent(subject, layout), response.rect, MOST_ZOOM_TO_FIT);
+        let camera = self.aim(response, fitting, |vertex| layout[vertex]);
+        let hovered = response.hover_pos().and_then(|at| vertex_at(at, &camera, state, subject));
+        interact(response, port, hovered, hovered.map(|vertex| describe(state, vertex)));
+        let drawing = network::draw(subject, layout, &camera, MOST_LINES);
+        (drawing.shapes, drawing.thinning)
+    }
+
+    fn matrix(
+        &mut self,
+        response: &Response,
+        port: &mut Port<'_>,
+        subject: &Subject<'_>,
+        grouped: bool,
+    ) -> Vec<Shape> {
+        let rows = matrix::rows(subject.looks, grouped);
+        let fitting =
+            Camera::fitting(matrix::extent(subject, &rows), response.rect, MOST_ZOOM_TO_FIT);
+        let camera = self.aim(response, fitting, |vertex| matrix::diagonal(&rows, vertex));
+        let cell = response
+            .hover_pos()
+            .and_then(|at| matrix::cell_at(&rows, camera.transform.inverse() * at));
+        interact(
+            response,
+            port,
+            cell.map(|(row, _)| row),
+            cell.map(|cell| describe_cell(port.state, cell)),
+        );
+        matrix::draw(subject, &rows, &camera)
+    }
+
+    fn timeline(
+        &mut self,
+        response: &Response,
+        port: &mut Port<'_>,
+        subject: &Subject<'_>,
+    ) -> Vec<Shape> {
+        let Some(lifetimes) = &subject.instance.annotations.lifetimes else { return Vec::new() };
+        let known = self.timeline.take().filter(|(source, _)| Arc::ptr_eq(source, lifetimes));
+        let timeline = known.map_or_else(|| Timeline::new(lifetimes), |(_, timeline)| timeline);
+        let camera =
+            self.aim(response, timeline.fitting(response.rect), |vertex| timeline.start_of(vertex));
+        let hovered =
+            response.hover_pos().and_then(|at| timeline.vertex_at(camera.transform.inverse() * at));
+        interact(response, port, hovered, hovered.map(|vertex| describe(port.state, vertex)));
+        let shapes = timeline.draw(subject, port.state.settings.registers, &camera);
+        self.timeline = Some((lifetimes.clone(), timeline));
+        shapes
     }
 
     fn drag_vertex(&mut self, response: &Response, port: &mut Port<'_>, subject: &Subject<'_>) {
@@ -102,13 +142,11 @@ impl Canvas {
     /// Moves the camera as the state and the user ask.
     fn aim(
         &mut self,
-        ui: &Ui,
         response: &Response,
-        extent: Rect,
+        fitting: Camera,
         place: impl Fn(Vertex) -> Pos2,
     ) -> Camera {
-        let viewport = response.rect;
-        let fitting = Camera::fitting(extent, viewport, MOST_ZOOM_TO_FIT).transform;
+        let Camera { transform: fitting, viewport } = fitting;
         if self.wants_fit || self.fitted_to.is_some_and(|fitted| fitted != viewport) {
             (self.transform, self.fitted_to) = (fitting, Some(viewport));
         }
@@ -121,7 +159,7 @@ impl Canvas {
         if self.dragged.is_none() {
             self.transform.translation += response.drag_delta();
         }
-        let (factor, pivot) = zoom_gesture(ui, response);
+        let (factor, pivot) = zoom_gesture(response);
         let least = (fitting.scaling / 3.0).min(before.scaling);
         let factor = (before.scaling * factor).clamp(least, MOST_ZOOM) / before.scaling;
         if factor != 1.0 {
@@ -136,9 +174,9 @@ impl Canvas {
 }
 
 /// By how much the user zooms in this frame, and about which point.
-fn zoom_gesture(ui: &Ui, response: &Response) -> (f32, Pos2) {
-    let is_typing = ui.ctx().text_edit_focused();
-    ui.input(|input| {
+fn zoom_gesture(response: &Response) -> (f32, Pos2) {
+    let is_typing = response.ctx.text_edit_focused();
+    response.ctx.input(|input| {
         let presses = |key| if is_typing { 0 } else { input.num_presses(key) as i32 };
         let keys = 1.4_f32.powi(presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus));
         match input.pointer.hover_pos().filter(|_| response.hovered()) {

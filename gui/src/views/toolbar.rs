@@ -28,6 +28,12 @@ pub(crate) fn show(ui: &mut Ui, port: &mut Port<'_>) {
                 let view = View::Matrix { grouped };
                 port.on_click(&ui.selectable_label(state.view == view, label), Command::Show(view));
             }
+            if state.document.instance.annotations.lifetimes.is_some() {
+                port.on_click(
+                    &ui.selectable_label(state.view == View::Timeline, "Timeline"),
+                    Command::Show(View::Timeline),
+                );
+            }
             ui.separator();
             port.on_click(&ui.button("Fit"), Command::Fit);
             let Page { index, count } = state.page;

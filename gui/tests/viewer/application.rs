@@ -139,7 +139,7 @@ fn dragging_moves_a_vertex_or_pans() {
 #[test]
 fn every_sample_shows_in_every_view_and_then_rests() {
     let mut app = App::start(&Desk::new(), None);
-    for sample in ["Call", "Triangle", "Crown", "Petersen", "Queens"] {
+    for sample in ["Loop", "Call", "Triangle", "Crown", "Petersen", "Queens"] {
         app.menu("Samples", sample);
         for view in ["Circle", "Matrix", "Grouped matrix", "Force"] {
             app.click(view);
@@ -179,4 +179,28 @@ fn a_file_of_several_graphs_is_paged_through() {
     app.shows("2 registers");
     app.click("Next graph");
     app.shows("0 of 1 move left");
+}
+
+#[test]
+fn ranges_open_as_a_timeline_that_splits_and_shares_its_selection() {
+    let desk = Desk::new();
+    desk.write("r.txt", "a: 1+,2,3,4,5,6,7,8-\nb: 2+,3,4,5-\nc: 4+,5,6,7-\n");
+    let mut app = App::start(&desk, Some("r.txt"));
+    app.click("−");
+    app.shows("Impossible");
+    app.click("Split webs to fit");
+    app.shows("4 variables");
+    app.shows("2 registers");
+
+    let first_row = app.0.get_by_label("Drawing").rect().min + vec2(200.0, 135.0);
+    app.drag(first_row, first_row, Modifiers::NONE);
+    desk.will_pick("timeline.svg");
+    app.menu("File", "picture as SVG");
+    assert!(desk.read("timeline.svg").contains("K = 2"));
+    app.click("Force");
+    assert_eq!(app.0.state().state().exploration.variable(), Some(regtint::Vertex::new(0)));
+
+    app.press(Modifiers::COMMAND, Key::Z);
+    app.shows("3 variables");
+    assert!(!app.0.state().state().document.is_modified());
 }

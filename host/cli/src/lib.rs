@@ -2,9 +2,12 @@
 
 mod color;
 mod input;
+mod menu;
 mod output;
+mod ranges;
 mod verify;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -13,17 +16,29 @@ use regtint_formats::Diagnostic;
 
 /// A register allocator that needs no heap.
 #[derive(Parser)]
-#[command(name = "regtint", version)]
+#[command(
+    name = "regtint",
+    version,
+    arg_required_else_help = true,
+    args_conflicts_with_subcommands = true
+)]
 #[command(after_help = "Exit status: 0 done; 1 the answer is no; 2 bad input or usage.")]
 struct Cli {
+    /// Batch mode: RANGES REGISTERS OUTPUT, or FOLDER RANGES REGISTERS OUTPUT to read under
+    /// dataset/FOLDER and write under outputs/FOLDER
+    #[arg(short, num_args = 3..=4, value_name = "FILE")]
+    batch: Vec<PathBuf>,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
     Color(color::Color),
     Verify(verify::Verify),
+    Ranges(ranges::Ranges),
+    Datasets(ranges::Datasets),
+    Menu(menu::Menu),
 }
 
 /// How a command that understood its input ends.
@@ -35,9 +50,14 @@ enum Answer {
 
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
-    let outcome: Result<Answer, Diagnostic> = match Cli::parse().command {
-        Command::Color(command) => command.run(),
-        Command::Verify(command) => command.run(),
+    let Cli { batch, command } = Cli::parse();
+    let outcome: Result<Answer, Diagnostic> = match command {
+        Some(Command::Color(command)) => command.run(),
+        Some(Command::Verify(command)) => command.run(),
+        Some(Command::Ranges(command)) => command.run(),
+        Some(Command::Datasets(command)) => command.run(),
+        Some(Command::Menu(command)) => command.run(),
+        None => ranges::batch(&batch),
     };
     match outcome {
         Ok(Answer::Yes) => ExitCode::SUCCESS,

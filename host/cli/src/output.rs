@@ -16,6 +16,10 @@ pub(crate) struct Output {
 }
 
 impl Output {
+    pub(crate) fn to(path: PathBuf) -> Self {
+        Self { output: Some(path) }
+    }
+
     /// Refuses an output that would replace one of `inputs`.
     pub(crate) fn spare<'a>(
         &self,

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use regtint::Location;
+use regtint_formats::Instance;
 use regtint_formats::text::printable;
-use regtint_formats::{Coloring, Instance};
 
 use crate::palette;
 
@@ -11,7 +12,7 @@ use crate::palette;
 const MOST_ON_A_CIRCLE: usize = 40;
 
 /// Writes an undirected graph whose nodes are filled by register. Moves are dashed edges.
-pub fn write(out: &mut dyn Write, instance: &Instance, coloring: &Coloring) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, instance: &Instance, locations: &[Location]) -> io::Result<()> {
     let layout = if instance.names.len() <= MOST_ON_A_CIRCLE { "circo" } else { "sfdp" };
     writeln!(out, "graph interference {{")?;
     writeln!(out, "  graph [layout={layout}, outputorder=edgesfirst];")?;
@@ -21,7 +22,7 @@ pub fn write(out: &mut dyn Write, instance: &Instance, coloring: &Coloring) -> i
     let ids: Vec<_> = instance.names.iter().map(|(_, name)| format!("{name:?}")).collect();
     for (vertex, name) in instance.names.iter() {
         write!(out, "  {} [label=\"{}\\n", ids[vertex.index()], label(name))?;
-        match coloring.location(vertex).register() {
+        match locations[vertex.index()].register() {
             Some(register) => {
                 let (number, fill) = (instance.number(register), palette::fill(register));
                 writeln!(out, "r{number}\", fillcolor=\"{fill}\", fontcolor=\"{}\"];", fill.ink())?;

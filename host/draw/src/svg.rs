@@ -7,6 +7,7 @@ use regtint_formats::{Coloring, Instance};
 
 use crate::layout::Layout;
 use crate::palette::{Rgb, Theme};
+use crate::scene::timeline::Timeline;
 use crate::scene::{Camera, Look, Shape, Stroke, Subject, Text, network};
 
 /// Lays out a coloured graph and writes the picture that the viewer would show of it.
@@ -17,7 +18,7 @@ pub fn write_graph(
 ) -> io::Result<()> {
     let layout = Layout::force_directed(&instance.graph, &mut |_| ControlFlow::Continue(()));
     let layout = layout.continue_value().unwrap_or_default();
-    let subject = Subject { instance, looks: &Look::of(coloring), theme: &Theme::LIGHT };
+    let subject = Subject { instance, looks: &Look::of(&coloring.locations), theme: &Theme::LIGHT };
     write_network(out, &subject, &layout)
 }
 
@@ -34,6 +35,18 @@ pub fn write_network(
         &camera,
         subject.theme.background,
     )
+}
+
+/// Writes the timeline of a graph of webs, with its pressure set against so many `registers`.
+pub fn write_timeline(
+    out: &mut dyn Write,
+    subject: &Subject<'_>,
+    registers: Option<u16>,
+) -> io::Result<()> {
+    let timeline =
+        subject.instance.annotations.lifetimes.as_deref().map(Timeline::new).unwrap_or_default();
+    let camera = timeline.page();
+    write(out, &timeline.draw(subject, registers, &camera), &camera, subject.theme.background)
 }
 
 /// Writes `shapes` on a page that is the viewport of `camera`.

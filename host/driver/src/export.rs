@@ -43,7 +43,9 @@ pub fn export(out: &mut dyn Write, format: Format, graphs: &[Colored<'_>]) -> io
         Format::Table => each.try_for_each(|graph| allocation::write_table(out, graph)),
         Format::Csv => allocation::write_csv(out, graphs),
         Format::Json => each.try_for_each(|graph| allocation::write_json(out, graph)),
-        Format::Dot => each.try_for_each(|graph| dot::write(out, graph.instance, graph.coloring)),
+        Format::Dot => {
+            each.try_for_each(|graph| dot::write(out, graph.instance, &graph.coloring.locations))
+        }
         Format::Svg => {
             each.try_for_each(|graph| svg::write_graph(out, graph.instance, graph.coloring))
         }

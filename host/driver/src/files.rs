@@ -47,6 +47,12 @@ pub fn write(
     })
 }
 
+/// Makes a folder, and those that lead to it.
+pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
+    fs::create_dir_all(path)
+        .map_err(|error| Diagnostic::error(name(path), format!("cannot create it: {error}")))
+}
+
 /// Whether both paths lead to one existing file.
 pub fn same_file(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b && a.is_file())

@@ -2,6 +2,7 @@
 //! write the result.
 
 pub mod files;
+pub mod ranges;
 
 mod allocate;
 mod export;

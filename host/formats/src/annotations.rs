@@ -1,9 +1,12 @@
 //! What is known of a graph besides its edges.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use regtint::color::{Move, SpillCost};
 use regtint::{Register, Vertex};
+
+use crate::ranges::Lifetimes;
 
 /// Pins, costs and moves, and what a file says of its registers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +21,8 @@ pub struct Annotations {
     pub costs: BTreeMap<Vertex, SpillCost>,
     /// The moves.
     pub moves: Vec<Move>,
+    /// When each vertex is live, if the graph was made from live ranges and still agrees with them.
+    pub lifetimes: Option<Arc<Lifetimes>>,
 }
 
 impl Default for Annotations {
@@ -28,6 +33,7 @@ impl Default for Annotations {
             pins: BTreeMap::new(),
             costs: BTreeMap::new(),
             moves: Vec::new(),
+            lifetimes: None,
         }
     }
 }
@@ -35,6 +41,7 @@ impl Default for Annotations {
 impl Annotations {
     /// Follows the vertices to new numbers, and forgets those that get none.
     pub(crate) fn renumber(&mut self, new: impl Fn(Vertex) -> Option<Vertex>) {
+        self.lifetimes = None;
         self.pins =
             self.pins.iter().filter_map(|(&vertex, &pin)| Some((new(vertex)?, pin))).collect();
         self.costs =

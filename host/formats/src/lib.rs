@@ -3,6 +3,7 @@
 
 pub mod allocation;
 pub mod graph;
+pub mod ranges;
 pub mod tables;
 pub mod text;
 

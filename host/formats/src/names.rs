@@ -42,8 +42,19 @@ fn packed(name: &str) -> Option<u64> {
 }
 
 /// One spelling for names that look the same, such as `é` as one character and as two.
-fn canonical(name: &str) -> Cow<'_, str> {
+pub(crate) fn canonical(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfc().collect() }
+}
+
+/// Refuses what cannot be a name.
+pub(crate) fn check(name: &str) -> Result<(), NameError> {
+    if name.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+        Err(NameError::NotText)
+    } else if name.len() > MAX_NAME_LEN {
+        Err(NameError::TooLong)
+    } else {
+        Ok(())
+    }
 }
 
 impl Names {
@@ -72,15 +83,8 @@ impl Names {
     }
 
     fn push(&mut self, name: &str) -> Result<Vertex, NameError> {
-        if name.contains(['\0', char::REPLACEMENT_CHARACTER]) {
-            Err(NameError::NotText)
-        } else if name.len() > MAX_NAME_LEN {
-            Err(NameError::TooLong)
-        } else if self.len() == MAX_VERTICES {
-            Err(NameError::TooMany)
-        } else {
-            Ok(self.append(name))
-        }
+        check(name)?;
+        if self.len() == MAX_VERTICES { Err(NameError::TooMany) } else { Ok(self.append(name)) }
     }
 
     fn append(&mut self, name: &str) -> Vertex {

@@ -70,6 +70,15 @@ impl Source {
     pub(crate) fn error_in(&self, part: &str, message: impl fmt::Display) -> Diagnostic {
         self.error_at(self.offset_of(part), message)
     }
+
+    /// The same, with the column at which `word` starts.
+    pub(crate) fn error_on(&self, word: &str, message: impl fmt::Display) -> Diagnostic {
+        let before = self.text[..self.offset_of(word)]
+            .chars()
+            .rev()
+            .take_while(|c| !matches!(c, '\n' | '\r'));
+        Diagnostic { column: Some(before.count() + 1), ..self.error_in(word, message) }
+    }
 }
 
 /// How much a [`Diagnostic`] matters.
@@ -102,6 +111,8 @@ pub struct Diagnostic {
     pub file: String,
     /// The line, counting from 1, unless it is about the whole file.
     pub line: Option<usize>,
+    /// The character in that line, counting from 1, if it is about one word.
+    pub column: Option<usize>,
     /// What happened.
     pub message: String,
     /// What to do about it.
@@ -112,7 +123,7 @@ impl Diagnostic {
     /// An error about a whole file.
     pub fn error(file: impl Into<String>, message: impl fmt::Display) -> Self {
         let (file, message) = (file.into(), message.to_string());
-        Self { severity: Severity::Error, file, line: None, message, hint: None }
+        Self { severity: Severity::Error, file, line: None, column: None, message, hint: None }
     }
 
     /// Adds what to do about it.
@@ -129,9 +140,7 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", printable(&self.file))?;
-        if let Some(line) = self.line {
-            write!(f, ":{line}")?;
-        }
+        self.line.iter().chain(&self.column).try_for_each(|number| write!(f, ":{number}"))?;
         write!(f, ": {}", printable(&self.message))?;
         self.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {}", printable(hint)))
     }

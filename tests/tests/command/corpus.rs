@@ -80,3 +80,14 @@ fn appel_graphs_need_no_more_registers_than_a_course_allocator() {
         Folder::with(&[]).pipe(&allocation, &["verify", &graph, "-", "-k", registers]).ok();
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn all_ranges_cases_pass_with_phantom_at_the_proven_minima() {
+    for (folder, table) in
+        [("ranges", "ranges/expected.tsv"), ("ranges/generated", "ranges/generated/expected.tsv")]
+    {
+        let (summary, cases) = (regtint(&["datasets", &path(folder)]).ok(), rows(table).len());
+        assert!(summary.ends_with(&format!("\n{cases}/{cases} passed\n")), "{summary}");
+    }
+}

@@ -5,4 +5,6 @@ mod constraints;
 mod corpus;
 mod graphviz;
 mod harness;
+mod menu;
+mod ranges;
 mod verify;

@@ -2,11 +2,12 @@
 
 pub mod matrix;
 pub mod network;
+pub mod timeline;
 
 use emath::{Align2, Pos2, Rect, TSTransform, Vec2};
 use regtint::{Location, Vertex};
+use regtint_formats::Instance;
 use regtint_formats::text::printable;
-use regtint_formats::{Coloring, Instance};
 use unicode_width::UnicodeWidthStr;
 
 use crate::palette::{self, Rgb, Theme};
@@ -111,13 +112,9 @@ pub struct Look {
 }
 
 impl Look {
-    /// The plain look of each vertex under `coloring`.
-    pub fn of(coloring: &Coloring) -> Vec<Self> {
-        coloring
-            .locations
-            .iter()
-            .map(|&at| Self { location: Some(at), ..Self::default() })
-            .collect()
+    /// The plain look of vertices in these `locations`.
+    pub fn of(locations: &[Location]) -> Vec<Self> {
+        locations.iter().map(|&at| Self { location: Some(at), ..Self::default() }).collect()
     }
 }
 
@@ -192,6 +189,9 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// The most that a page measures.
+    const LONGEST_SIDE: f32 = 4000.0;
+
     /// Shows all of `extent` in the middle of `viewport`, enlarged at most `most_zoom` times.
     pub fn fitting(extent: Rect, viewport: Rect, most_zoom: f32) -> Self {
         let zoom = (viewport.size() / extent.size()).min_elem().clamp(1e-4, most_zoom);
@@ -201,8 +201,7 @@ impl Camera {
 
     /// Shows all of `extent` on a page of its own, enlarged `zoom` times or as far as a page allows.
     pub fn page(extent: Rect, zoom: f32) -> Self {
-        const LONGEST_SIDE: f32 = 4000.0;
-        let zoom = zoom.min(LONGEST_SIDE / extent.size().max_elem());
+        let zoom = zoom.min(Self::LONGEST_SIDE / extent.size().max_elem());
         Self::fitting(extent, Rect::from_min_size(Pos2::ZERO, (extent.size() * zoom).ceil()), zoom)
     }
 

@@ -31,6 +31,8 @@ pub enum Kind {
     Dimacs,
     /// Graphs in the format of Appel and George, with precoloured nodes and moves.
     Appel,
+    /// Live ranges, whose webs make a graph. [`read`] never gives this; [`crate::ranges`] reads them.
+    Ranges,
 }
 
 /// The contents of a graph file.
@@ -46,7 +48,11 @@ pub struct GraphFile {
 
 /// Reads a CSV edge list, a DIMACS graph or an Appel file, telling them apart by contents and extension.
 pub fn read(source: &Source, header: Header) -> Result<GraphFile, Diagnostic> {
-    if appel::recognizes(source) {
+    if crate::ranges::recognizes(source) {
+        Err(source
+            .error("this holds live ranges, not a graph")
+            .hint("`regtint ranges` reads those"))
+    } else if appel::recognizes(source) {
         appel::read(source)
     } else if dimacs::recognizes(source) {
         dimacs::read(source)
