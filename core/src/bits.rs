@@ -147,6 +147,11 @@ impl<I: Idx> Set<I> {
         Members { set: self, next_word: 0, bits: 0 }
     }
 
+    #[inline]
+    pub(crate) fn is_disjoint(&self, other: &Self) -> bool {
+        self.words.iter().zip(&other.words).all(|(ours, theirs)| ours & theirs == 0)
+    }
+
     /// The members that `other` has too, ascending.
     #[inline(always)]
     pub(crate) fn common<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = I> + 'a {

@@ -32,16 +32,17 @@ pub(super) struct Reach {
 impl Reach {
     pub(super) fn of(problem: &Problem<'_>) -> Self {
         let (constraints, offered) = (problem.constraints(), usize::from(problem.registers));
-        // An unrestricted vertex always finds a register among any degree + 1.
-        let mut span = problem.graph.matrix().degree_bound();
-        let (mut bound, mut pins) = (0, 0);
+        let (mut classed, mut bound, mut pins) = (0, 0, 0);
         for vertex in problem.contenders() {
-            span = span.max(constraints.class(vertex).map_or(0, BitSlice::len));
+            classed = classed.max(constraints.class(vertex).map_or(0, BitSlice::len));
             if let Some(pin) = constraints.pin(vertex) {
                 (bound, pins) = (bound.max(pin.index() + 1), pins + 1);
             }
         }
-        let span = span.min(offered);
+        // An unrestricted vertex finds a register among any degree + 1. And among such vertices,
+        // first fit gets to n registers only with an edge for each two of them.
+        let by_edges = classed + pins.min(bound) + (2 * problem.graph.edge_count()).isqrt() + 2;
+        let span = problem.graph.matrix().degree_bound().min(by_edges).max(classed).min(offered);
         Self { span, bound: bound.max(span), count: (span + pins).min(bound.max(span)) }
     }
 

@@ -134,7 +134,7 @@ struct Job<'a> {
 
 impl Job<'_> {
     /// Steps per web, for `spilling` and for `phantom`.
-    const GLANCE: u64 = 1500;
+    const GLANCE: u64 = 800;
     const SEARCH: u64 = 70_000;
 
     /// Fills in `chosen`, and tells whether a search has proven that optimal.

@@ -42,7 +42,7 @@ impl Case {
             costs.push(if random.u8(..8) == 0 {
                 SpillCost::Never
             } else {
-                SpillCost::Finite(random.u32(..20))
+                SpillCost::Finite(random.u32(..if seed % 5 == 0 { 2 } else { 20 }))
             });
         }
         let vertices: Vec<_> = graph.vertices().collect();
@@ -151,7 +151,7 @@ fn solve(strategy: Strategy, problem: &Problem<'_>) -> Result<Outcome, Error> {
 
 #[test]
 fn best_equals_brute_force_and_no_claim_is_wrong() {
-    for seed in 0..1500 {
+    for seed in 0..4000 {
         let case = Case::random(seed, 12, 5);
         let optimum = case.optimum();
         case.with_problem(|problem| {
@@ -229,4 +229,17 @@ fn coalescing_never_costs_a_spill_or_a_register() {
         });
     }
     assert!(saved > 40, "coalescing helped in only {saved} cases");
+}
+
+#[test]
+fn a_dozen_vertices_are_settled_however_many_registers_their_classes_have() {
+    for seed in 0..1000 {
+        let (mut case, mut random) = (Case::random(seed, 12, 30), Rng::with_seed(seed));
+        case.pins.fill(None);
+        case.classes.fill_with(|| Some(random.usize(..) & random.usize(..)));
+        case.with_problem(|problem| match solve(Strategy::Best, &problem) {
+            Ok(found) => assert!(found.optimal, "seed {seed}"),
+            Err(error) => assert_eq!(error, Error::Impossible, "seed {seed}"),
+        });
+    }
 }

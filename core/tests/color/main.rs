@@ -3,5 +3,6 @@
 mod brute_force;
 mod every_strategy;
 mod graphs;
+mod search;
 mod textbook;
 mod verifier;

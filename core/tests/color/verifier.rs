@@ -1,6 +1,7 @@
 //! Wrong allocations that the verifier must reject.
 
-use regtint::color::{Problem, Violation, verify};
+use regtint::bitvec::view::BitView;
+use regtint::color::{Constraints, Problem, SpillCost, Violation, verify};
 use regtint::{Location, Register, Vertex};
 
 use crate::graphs::{clique, cycle, graph};
@@ -38,4 +39,23 @@ fn registers_are_counted_however_they_are_numbered() {
     let problem = Problem::unlimited(&path);
     assert_eq!(check(&problem, &[9000, 64, 9000, 63]), Ok(()));
     assert_eq!(check(&problem, &[9000, 64, 0, 63]), Err(Violation::Wasteful { used: 4, limit: 3 }));
+}
+
+#[test]
+fn pins_classes_and_never_are_enforced() {
+    let (graph, [a, b, _], r) = (graph(3, |_, _| false), [0, 1, 2].map(Vertex::new), Register::new);
+    let constraints = Constraints {
+        pins: &[Some(r(9))],
+        allowed: &[None, Some(0b110_usize.view_bits())],
+        spill: true,
+        costs: &[SpillCost::Finite(1), SpillCost::Never],
+        moves: &[],
+    };
+    let problem = Problem::new(&graph, 4).with_constraints(&constraints);
+    assert_eq!(check(&problem, &[9, 1, 0]), Ok(()));
+    assert_eq!(check(&problem, &[0, 1, 0]), Err(Violation::OffPin(a, r(9))));
+    assert_eq!(check(&problem, &[9, 3, 0]), Err(Violation::NotAllowed(b, r(3))));
+    let only_the_pin =
+        |vertex| Some(if vertex == a { Location::Register(r(9)) } else { Location::Memory });
+    assert_eq!(verify(&problem, only_the_pin), Err(Violation::Spilled(b)));
 }

@@ -6,6 +6,7 @@ mod command;
 mod inputs;
 mod peers;
 mod quality;
+mod ranges;
 mod timing;
 mod viewer;
 
@@ -32,6 +33,12 @@ enum Benchmark {
         #[arg(long, default_value_t = regtint::color::Effort::HIGH.0)]
         steps: u64,
     },
+    /// The whole command on generated live ranges of growing size, under each algorithm
+    Ranges {
+        /// A release build of the command
+        #[arg(default_value = "target/release/regtint")]
+        regtint: PathBuf,
+    },
     /// Layout beside Graphviz's sfdp, and the time that a frame takes while panning
     Viewer {
         /// Graph files
@@ -49,6 +56,7 @@ fn main() -> anyhow::Result<()> {
     match Benchmark::parse() {
         Benchmark::Coloring { dimacs, only } => coloring::run(&dimacs, &only),
         Benchmark::Quality { dimacs, steps } => quality::run(&dimacs, steps),
+        Benchmark::Ranges { regtint } => ranges::run(&regtint),
         Benchmark::Viewer { graphs } => viewer::run(&graphs),
         Benchmark::Command { regtint } => command::run(&regtint),
     }

@@ -35,7 +35,7 @@ pub(crate) struct GraphInput {
     pins: Option<PathBuf>,
     /// Take only this graph of a file that holds several, counting from 1
     #[arg(long = "graph", value_name = "N")]
-    only: Option<NonZeroUsize>,
+    pub(crate) only: Option<NonZeroUsize>,
     /// Skip the CSV's first row of two cells, whatever it says
     #[arg(long, overrides_with = "no_header")]
     header: bool,

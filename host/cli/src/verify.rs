@@ -25,7 +25,11 @@ pub(crate) struct Verify {
 impl Verify {
     pub(crate) fn run(self) -> Result<Answer, Diagnostic> {
         let instances = self.input.open(Some(&self.allocation))?;
-        let claims = allocation::read(&files::read(&self.allocation)?, &instances)?;
+        let claims = allocation::read(
+            &files::read(&self.allocation)?,
+            &instances,
+            self.input.only.map(usize::from),
+        )?;
         // A file that says "memory" means it, and the verdict counts those spills.
         let settings = Settings { spill: !self.no_spill, ..self.input.settings() };
         let mut answer = Answer::Yes;

@@ -57,6 +57,7 @@ impl<'a> Sheet<'a> {
     pub(crate) fn skip_preamble(
         &mut self,
         is_data: impl Fn(&str) -> bool,
+        may_be_header: impl Fn(&Row<'_>) -> bool,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let (mut ahead, mut notes) = (Self::new(self.source), Vec::new());
         loop {
@@ -67,6 +68,9 @@ impl<'a> Sheet<'a> {
             let cells = || (0..row.len()).map(|column| row.cell(column));
             let is_ours = row.len() > 1 && cells().all(|cell| COLUMN_NAMES.contains(&cell));
             if !is_ours && cells().any(|cell| is_data(cell) || register_number(cell).is_some()) {
+                break;
+            }
+            if row.len() > 1 && !may_be_header(&row) {
                 break;
             }
             notes.push(row.skipped());

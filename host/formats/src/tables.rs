@@ -49,9 +49,16 @@ impl Table {
         instances: &mut [Instance],
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let mut sheet = sheet::Sheet::new(source);
-        let notes = sheet.skip_preamble(|cell| {
-            instances.iter().any(|i| sheet::variable(&i.names, cell).is_some())
-        })?;
+        let is_variable =
+            |cell: &str| instances.iter().any(|i| sheet::variable(&i.names, cell).is_some());
+        // Two misspelt names look like a header, so above moves only the usual words make one.
+        let is_header = |row: &Row<'_>| match self {
+            Self::Moves => ["source", "from", "src", "name", "variable"]
+                .iter()
+                .any(|word| row.cell(0).to_lowercase().starts_with(word)),
+            _ => parse_cost(row.cell(1)).is_err(),
+        };
+        let notes = sheet.skip_preamble(is_variable, is_header)?;
         while let Some(row) = sheet.next_row()? {
             let hint = || format!("a row is {}", self.header().join(", "));
             self.add_row(&row, instances).map_err(|message| row.error(message).hint(hint()))?;

@@ -75,6 +75,8 @@ fn bad_pins_costs_and_moves_are_refused_with_their_place() {
         ("costs", "a,1.000", "t:1: `1.000`"),
         ("costs", "a,-1", "t:1: `-1`"),
         ("costs", "q,1", "t:1: `q` is not a variable"),
+        ("costs", "aa,never\nb,1", "t:1: `aa` is not a variable"),
+        ("moves", "aa,bb\na,b", "t:1: `aa` is not a variable"),
         ("costs", "a", "t:1: a cell is missing"),
         ("moves", "a,b\na,q", "t:2: `q` is not a variable"),
         ("moves", "a,b,1,2", "t:1: unexpected fourth cell"),
@@ -104,6 +106,7 @@ fn each_graph_of_an_appel_file_gets_its_own_line() {
     for format in ["json", "csv"] {
         folder.run(&format!("color g.txt --spill --format {format} -o out")).ok();
         assert_eq!(folder.run("verify g.txt out").ok().lines().count(), 2);
+        assert!(folder.run("verify g.txt out --graph 2").ok().ends_with("1 spilled\n"));
     }
 
     let ran = folder.run("color g.txt --format json");

@@ -16,11 +16,15 @@ pub(super) struct Deadline(u64);
 
 impl<'a> Budget<'a> {
     const STEPS_PER_REPORT: u64 = 1 << 20;
+    /// As good as endless, and far from overflow.
+    const MOST: u64 = 1 << 62;
+    /// The most that all allowances together may overdraw.
+    const OVERDRAFT: u64 = 4_000_000;
 
     pub(super) fn of(problem: &Problem<'a>) -> Self {
         Self {
             spent: 0,
-            total: problem.effort.0,
+            total: problem.effort.0.min(Self::MOST),
             observer: problem.observer,
             next_report: Self::STEPS_PER_REPORT,
         }
@@ -38,6 +42,11 @@ impl<'a> Budget<'a> {
 
     pub(super) fn left(&self) -> u64 {
         self.total.saturating_sub(self.spent)
+    }
+
+    /// The steps for a search that is likely to finish, even if the budget is nearly spent.
+    pub(super) fn allowance(&self) -> u64 {
+        (self.total + Self::OVERDRAFT).saturating_sub(self.spent).min(Self::OVERDRAFT / 4)
     }
 
     /// The deadline `steps` from now, even if that is beyond the budget.
@@ -58,8 +67,7 @@ impl<'a> Budget<'a> {
         self.next_report = self.spent + Self::STEPS_PER_REPORT;
         if self.observer.is_some_and(|observer| observer(self.spent).is_break()) {
             // Jumping to the end passes every deadline that is pending.
-            (self.spent, self.observer) = (self.spent.max(self.total.min(u64::MAX / 2)), None);
-            self.total = 0;
+            (self.spent, self.observer) = (self.spent.max(self.total + Self::OVERDRAFT), None);
         }
     }
 }

@@ -19,15 +19,6 @@ use crate::index::{Color, Idx, Maybe, Vertex};
 use crate::scratch::{self, Arena, set_room};
 use crate::table::{List, Table};
 
-/// What to look for.
-#[derive(Clone, Copy)]
-pub(super) struct Goal {
-    /// Only a price below this will do. At 0 no spill will.
-    pub(super) ceiling: Price,
-    /// At most so many colours may be in use.
-    pub(super) colors: usize,
-}
-
 pub(super) struct Verdict {
     /// The price of the best colouring found, if one met the goal.
     pub(super) found: Option<Price>,
@@ -40,16 +31,17 @@ pub(super) const fn room(vertices: usize, colors: usize) -> usize {
     by_vertex + 2 * set_room(vertices) + 2 * scratch::room::<u16>(colors)
 }
 
-/// Searches the piece on `board`, and writes each better colouring to `best`.
+/// Searches the piece on `board` for spills below `ceiling`, or for none if that is 0. It writes
+/// each better colouring to `best`.
 pub(super) fn search(
     board: &mut Board<'_, '_>,
-    goal: Goal,
+    ceiling: Price,
     deadline: Deadline,
     best: &mut Table<'_, Vertex, Maybe<Color>>,
     arena: &mut Arena<'_>,
 ) -> Verdict {
     board.clear();
-    let mut search = Search::new(board, goal, &mut arena.nested());
+    let mut search = Search::new(board, ceiling, &mut arena.nested());
     let mut found = None;
     while search.board.budget.is_before(deadline) {
         if search.is_promising() {
@@ -57,7 +49,7 @@ pub(super) fn search(
                 search.trail.push(vertex);
             } else {
                 search.board.save(best);
-                (found, search.goal.ceiling) = (Some(search.paid), search.paid);
+                (found, search.ceiling) = (Some(search.paid), search.paid);
                 if search.paid == 0 {
                     return Verdict { found, complete: true };
                 }
@@ -81,14 +73,14 @@ struct Standing {
 
 struct Search<'s, 'a, 'b> {
     board: &'s mut Board<'a, 'b>,
-    goal: Goal,
+    /// Only a price below this will do. At 0 no spill will.
+    ceiling: Price,
     standings: Table<'s, Vertex, Standing>,
     trail: List<'s, Vertex>,
     /// The price of the vertices that are spilled.
     paid: Price,
     /// The number of holders of each colour.
     population: Table<'s, Color, u16>,
-    colors_in_use: usize,
     /// For each colour, the nearest lower one that is just as good for every member.
     twins: Table<'s, Color, Maybe<Color>>,
     /// The members, clique after clique, and in each from the highest price down.
@@ -97,15 +89,14 @@ struct Search<'s, 'a, 'b> {
 }
 
 impl<'s, 'a, 'b> Search<'s, 'a, 'b> {
-    fn new(board: &'s mut Board<'a, 'b>, goal: Goal, arena: &mut Arena<'s>) -> Self {
+    fn new(board: &'s mut Board<'a, 'b>, ceiling: Price, arena: &mut Arena<'s>) -> Self {
         let (vertices, members, width) = (board.matrix.bound(), board.members.len(), board.width());
         let mut this = Self {
-            goal,
+            ceiling,
             standings: Table::new(arena.dirty(vertices)),
             trail: arena.list(members),
             paid: 0,
             population: arena.table(width),
-            colors_in_use: 0,
             twins: arena.table(width),
             by_clique: arena.list(members),
             clique_lens: arena.list(members),
@@ -122,7 +113,7 @@ impl<'s, 'a, 'b> Search<'s, 'a, 'b> {
             this.board.budget.spend(width + neighbors);
         }
         this.find_twins(arena);
-        if goal.ceiling > 0 {
+        if ceiling > 0 {
             this.split_into_cliques(arena);
         }
         this
@@ -136,20 +127,13 @@ impl<'s, 'a, 'b> Search<'s, 'a, 'b> {
             .iter()
             .filter(|&&v| board.is_restricted(v))
             .for_each(|&v| restricted.insert(v));
-        // Under a limit a pinned colour counts as in use from the start, and so is no one's twin.
-        let is_limited = self.goal.colors < palette.len();
-        self.colors_in_use = if is_limited { palette.pinned() } else { 0 };
         for color in palette.colors() {
-            self.population[color] = u16::from(is_limited && palette.is_pinned(color));
             let is_alike = |&other: &Color| {
                 board.budget.spend(1 + board.members.len() / 16);
                 restricted.iter().all(|v| palette.allows(v, other) == palette.allows(v, color))
             };
-            self.twins[color] = (self.colors_in_use..color.index())
-                .rev()
-                .map(Color::from_index)
-                .find(is_alike)
-                .into();
+            self.twins[color] =
+                (0..color.index()).rev().map(Color::from_index).find(is_alike).into();
         }
     }
 
@@ -177,12 +161,12 @@ impl<'s, 'a, 'b> Search<'s, 'a, 'b> {
     }
 
     fn price(&self, vertex: Vertex) -> Price {
-        if self.goal.ceiling == 0 { NEVER } else { self.board.palette.constraints.price(vertex) }
+        if self.ceiling == 0 { NEVER } else { self.board.palette.constraints.price(vertex) }
     }
 
     /// Whether the branch may still hold a colouring below the ceiling.
     fn is_promising(&mut self) -> bool {
-        if self.goal.ceiling == 0 {
+        if self.ceiling == 0 {
             return true;
         }
         let (mut rest, mut least) = (self.by_clique.as_slice(), self.paid);
@@ -192,8 +176,7 @@ impl<'s, 'a, 'b> Search<'s, 'a, 'b> {
             let undecided = || clique.iter().copied().filter(|&v| self.standings[v].decided == 0);
             let is_open =
                 |&color: &Color| undecided().any(|vertex| self.board.load(vertex, color) == 0);
-            let mut places =
-                self.board.palette.colors().filter(is_open).count().min(self.goal.colors);
+            let mut places = self.board.palette.colors().filter(is_open).count();
             for vertex in undecided() {
                 match places.checked_sub(1).filter(|_| self.standings[vertex].free_colors > 0) {
                     Some(fewer) => places = fewer,
@@ -202,7 +185,7 @@ impl<'s, 'a, 'b> Search<'s, 'a, 'b> {
             }
         }
         self.board.budget.spend(self.by_clique.len() * (4 + self.board.width()));
-        least < self.goal.ceiling
+        least < self.ceiling
     }
 
     fn most_constrained(&mut self) -> Option<Vertex> {
@@ -239,7 +222,7 @@ impl<'s, 'a, 'b> Search<'s, 'a, 'b> {
                 self.color(vertex, color);
                 return true;
             }
-            if self.paid + self.price(vertex) < self.goal.ceiling {
+            if self.paid + self.price(vertex) < self.ceiling {
                 self.paid += self.price(vertex);
                 return true;
             }
@@ -255,13 +238,11 @@ impl<'s, 'a, 'b> Search<'s, 'a, 'b> {
 
     fn is_worth_trying(&self, vertex: Vertex, color: Color) -> bool {
         let is_held = |color| self.population[color] > 0;
-        let may_open =
-            || self.colors_in_use < self.goal.colors && self.twins[color].get().is_none_or(is_held);
+        let may_open = || self.twins[color].get().is_none_or(is_held);
         self.board.load(vertex, color) == 0 && (is_held(color) || may_open())
     }
 
     fn color(&mut self, vertex: Vertex, color: Color) {
-        self.colors_in_use += usize::from(self.population[color] == 0);
         self.population[color] += 1;
         self.board.place_and_tell(vertex, color, |neighbor, lost| {
             let standing = &mut self.standings[neighbor];
@@ -273,7 +254,6 @@ impl<'s, 'a, 'b> Search<'s, 'a, 'b> {
     /// Takes `color` from `vertex`, and returns its index.
     fn uncolor(&mut self, vertex: Vertex, color: Color) -> usize {
         self.population[color] -= 1;
-        self.colors_in_use -= usize::from(self.population[color] == 0);
         self.board.lift_and_tell(vertex, |neighbor, gained| {
             let standing = &mut self.standings[neighbor];
             standing.free_colors += u16::from(gained);

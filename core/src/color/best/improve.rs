@@ -3,13 +3,13 @@
 use super::attempt::{self, Aim, Colors};
 use super::board::Board;
 use super::budget::{Budget, Deadline};
-use super::exact::{self, Goal};
+use super::groups::{self, Goal};
 use super::kempe::Chain;
-use super::piece::{ALLOWANCE, Outcome};
+use super::piece::Outcome;
 use crate::color::palette::{Palette, Reach};
 use crate::color::{Allocation, Error, Problem};
 use crate::index::{Color, Idx, Maybe, Vertex};
-use crate::scratch::{self, Arena, set_room};
+use crate::scratch::{self, Arena, larger, set_room};
 use crate::table::{Table, zero};
 
 /// The most colours that a board will have.
@@ -24,7 +24,7 @@ pub(super) fn width(problem: &Problem<'_>, incumbent: &Allocation<'_>, reach: Re
 pub(super) const fn room(vertices: usize, width: usize, reach: Reach) -> usize {
     let own =
         2 * reach.room() + scratch::room::<u32>(reach.count) + 2 * scratch::room::<Color>(vertices);
-    own + set_room(vertices) + attempt::room(vertices, width)
+    own + set_room(vertices) + larger(attempt::room(vertices, width), groups::room(vertices, width))
 }
 
 fn has_classes(problem: &Problem<'_>) -> bool {
@@ -119,6 +119,11 @@ impl Improver<'_, '_, '_> {
             while self.is_worth_reducing() && self.drop_any_register(halfway, arena) {}
             return self.choose_registers_exactly(deadline, arena);
         }
+        // Spills normally mean that every register is in use, but not if more of them come free.
+        let is_free = |vertex| self.problem.constraints().price(vertex) == 0;
+        if self.incumbent.spills && self.problem.contenders().any(is_free) {
+            return self.choose_registers_exactly(deadline, arena);
+        }
         while self.is_worth_reducing() {
             let Some(victim) = self.least_populated(None) else { break };
             match self.attempt_without(victim, deadline, arena) {
@@ -178,10 +183,19 @@ impl Improver<'_, '_, '_> {
             && (self.incumbent.spills_proven || self.is_worth_reducing())
         {
             let ceiling = if self.incumbent.spills { self.incumbent.spill_cost() + 1 } else { 0 };
-            let deadline = self.budget.after(self.budget.left_until(deadline).max(ALLOWANCE));
-            let verdict = self.on_whole_board(self.palette, arena, |board, colors, arena| {
-                exact::search(board, Goal { ceiling, colors: fewer }, deadline, colors, arena)
-            });
+            let deadline =
+                self.budget.after(self.budget.left_until(deadline).max(self.budget.allowance()));
+            let (goal, arena) = (Goal { ceiling, colors: fewer }, &mut arena.nested());
+            let mut colors = self.incumbent_in(self.palette, arena);
+            let verdict = groups::search(
+                self.problem,
+                self.palette,
+                goal,
+                &mut colors,
+                (&mut self.budget, deadline),
+                arena,
+            );
+            self.adopt(self.palette, &colors, arena);
             if verdict.found.is_none() {
                 self.incumbent.spills_proven &= verdict.complete;
                 if verdict.complete && !self.incumbent.spills {
@@ -199,12 +213,22 @@ impl Improver<'_, '_, '_> {
         self.take_census();
         let arena = &mut arena.nested();
         let in_use = self.palette.subset(|color| self.population[color] > 0, arena);
-        let deadline = self.budget.after(self.budget.left().max(ALLOWANCE));
-        self.on_whole_board(in_use, arena, |board, colors, arena| {
-            board.fill(colors);
-            Chain::new(board, arena).remove_moves(board, deadline, arena);
-            board.save(colors);
-        });
+        let deadline = self.budget.after(self.budget.left().max(self.budget.allowance()));
+        let (mut colors, mut members) = (
+            self.incumbent_in(in_use, arena),
+            arena.list::<Vertex>(self.problem.graph.vertex_count()),
+        );
+        self.problem.contenders().for_each(|vertex| members.push(vertex));
+        {
+            let arena = &mut arena.nested();
+            let mut board =
+                Board::new(self.problem.graph.matrix(), in_use, &mut self.budget, arena);
+            board.seat(members.as_slice(), None);
+            board.fill(&colors);
+            Chain::new(&board, arena).remove_moves(&mut board, deadline, arena);
+            board.save(&mut colors);
+        }
+        self.adopt(in_use, &colors, arena);
     }
 
     /// Moves the holders of high registers, all together, to lower ones that are not in use.
@@ -252,7 +276,7 @@ impl Improver<'_, '_, '_> {
         }
     }
 
-    /// Runs an attempt from the incumbent, and adopts a result that is whole.
+    /// Runs an attempt from the incumbent, and adopts the result if it is better.
     fn attempt(
         &mut self,
         palette: Palette<'_>,
@@ -270,32 +294,16 @@ impl Improver<'_, '_, '_> {
             (&mut self.budget, deadline),
             arena,
         );
-        if outcome == Outcome::Solved || aim == Aim::CheapSpills {
+        let spilled = self.problem.contenders().filter(|&vertex| colors[vertex] == Maybe::NONE);
+        let price = spilled.map(|vertex| palette.constraints.price(vertex)).reduce(|a, b| a + b);
+        let is_better = match aim {
+            Aim::NoSpills => outcome == Outcome::Solved,
+            Aim::CheapSpills => price < Some(self.incumbent.spill_cost()),
+        };
+        if is_better {
             self.adopt(palette, &colors, arena);
         }
         outcome
-    }
-
-    /// Lets `search` work on the incumbent's colours with the whole graph as one piece.
-    fn on_whole_board<T>(
-        &mut self,
-        palette: Palette<'_>,
-        arena: &mut Arena<'_>,
-        search: impl FnOnce(&mut Board<'_, '_>, &mut Colors<'_>, &mut Arena<'_>) -> T,
-    ) -> T {
-        let arena = &mut arena.nested();
-        let (mut colors, mut members) = (
-            self.incumbent_in(palette, arena),
-            arena.list::<Vertex>(self.problem.graph.vertex_count()),
-        );
-        self.problem.contenders().for_each(|vertex| members.push(vertex));
-        let mut board_arena = arena.nested();
-        let mut board =
-            Board::new(self.problem.graph.matrix(), palette, &mut self.budget, &mut board_arena);
-        board.seat(members.as_slice(), None);
-        let result = search(&mut board, &mut colors, &mut board_arena);
-        self.adopt(palette, &colors, arena);
-        result
     }
 
     /// The incumbent in the colours of `palette`. A register that is not there gives no colour.

@@ -4,7 +4,8 @@
 //! take the best of all one-pass strategies as the incumbent, and improve it: get rid of its
 //! spills or make them cheaper, then take registers away one by one, then get rid of moves. Each of
 //! those is an attempt, which peels the graph, splits it into [blocks], and lets [exact] search,
-//! [Kempe chains](kempe), [tabu] search and [annealing](anneal) work on each [piece].
+//! [Kempe chains](kempe), [tabu] search and [annealing](anneal) work on each [piece]. Under
+//! register classes, a search over [groups] then chooses which registers to use.
 //!
 //! **Invariant.** The incumbent never gets worse, so this is never behind another strategy.
 //!
@@ -16,6 +17,7 @@ mod blocks;
 mod board;
 mod budget;
 mod exact;
+mod groups;
 mod improve;
 mod kempe;
 mod piece;
@@ -55,26 +57,35 @@ fn search(
 ) -> Result<(), Error> {
     let (vertices, reach) = (problem.graph.vertex_bound(), Reach::of(problem));
     let has_moves = !problem.constraints().moves.is_empty();
-    Error::unless_room(
-        scratch_len,
-        kept_room(vertices) + rivals_room(vertices, reach.bound, has_moves),
-    )?;
+    let searching = improve::room(vertices, improve::width(problem, allocation, reach), reach);
+    let work = larger(rivals_room(vertices, reach.bound, has_moves), searching);
+    Error::unless_room(scratch_len, kept_room(vertices) + work)?;
+
+    if !allocation.is_optimal() {
+        let clique = clique::from_many_seeds(problem, &mut allocation.spare);
+        allocation.offer_clique(clique);
+    }
+    if allocation.lower_bound > problem.registers && !problem.constraints().spill {
+        return Err(Error::Impossible);
+    }
     allocation
         .compete_with(problem, |problem, scratch| DSATUR.lenient().color(problem, scratch).ok());
+    // DSATUR is exact on bipartite graphs.
+    let took_more_than_two =
+        allocation.registers_used > 2 || (allocation.spills && problem.registers >= 2);
+    if took_more_than_two
+        && !problem.graph.vertices().any(|vertex| problem.constraints().restricts(vertex))
+    {
+        allocation.lower_bound = allocation.lower_bound.max(3);
+    }
+    if allocation.is_optimal() && !has_moves {
+        return Ok(());
+    }
     allocation.compete_with(problem, |problem, scratch| {
         let len = scratch.len();
         let mut rival = SIMPLIFY_SELECT.lenient().color(problem, scratch).ok()?;
         chaitin::coalesce(problem, &mut rival, len).ok().map(|()| rival)
     });
-    if !allocation.is_optimal() {
-        let clique = clique::from_many_seeds(problem, &mut allocation.spare);
-        allocation.offer_clique(clique);
-    }
-    if allocation.is_optimal() && !has_moves {
-        return Ok(());
-    }
-    let width = improve::width(problem, allocation, reach);
-    Error::unless_room(scratch_len, kept_room(vertices) + improve::room(vertices, width, reach))?;
     improve::improve(problem, allocation, reach)
 }
 

@@ -3,7 +3,7 @@
 use super::anneal::anneal;
 use super::board::Board;
 use super::budget::Deadline;
-use super::exact::{self, Goal};
+use super::exact;
 use super::kempe::Chain;
 use super::tabu;
 use crate::color::constraints::NEVER;
@@ -13,9 +13,6 @@ use crate::table::Table;
 
 /// A piece of up to so many vertices is searched exactly before anything else.
 const SMALL: usize = 32;
-
-/// The steps that a small piece gets for that even when the budget is spent.
-pub(super) const ALLOWANCE: u64 = 500_000;
 
 /// How a search ended. Later variants are worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,19 +48,13 @@ pub(super) fn color(
     // No one knows which search suits a graph, so they take turns, each round twice as long.
     let mut slice = 20 * size;
     let mut exact_steps = if board.members.len() <= SMALL {
-        ALLOWANCE
+        board.budget.allowance()
     } else {
         slice.min(board.budget.left_until(deadline))
     };
     while exact_steps > 0 {
-        let goal = Goal { ceiling: 0, colors: board.width() };
-        let verdict = exact::search(
-            board,
-            goal,
-            board.budget.after(exact_steps),
-            colors,
-            &mut arena.nested(),
-        );
+        let verdict =
+            exact::search(board, 0, board.budget.after(exact_steps), colors, &mut arena.nested());
         if verdict.complete {
             return if verdict.found.is_some() { Outcome::Solved } else { Outcome::Impossible };
         }
@@ -102,15 +93,14 @@ pub(super) fn spill(
         }
         let left = board.budget.left_until(deadline);
         let exact_steps = match members {
-            ..=SMALL => (8 * slice).min(left).max(ALLOWANCE),
+            ..=SMALL => (8 * slice).min(left).max(board.budget.allowance()),
             _ if members <= PROVABLE => slice.min(left),
-            _ => (slice / 32).min(left),
+            _ => (5 * (members as u64).pow(2)).min(left / 4),
         };
         if exact_steps > 4 * (members as u64).pow(2) {
-            let goal = Goal { ceiling: price.min(NEVER), colors: board.width() };
             let verdict = exact::search(
                 board,
-                goal,
+                price.min(NEVER),
                 board.budget.after(exact_steps),
                 colors,
                 &mut arena.nested(),

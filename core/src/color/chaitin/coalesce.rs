@@ -92,6 +92,12 @@ impl<'a> Merger<'a> {
 
     fn try_merge(&mut self, [a, b]: [Vertex; 2]) {
         let (a, b) = (self.leader(a), self.leader(b));
+        // The edges of the one that goes are copied, so it had better be the one with fewer.
+        let (a, b) = if self.graph.matrix().degree(a) < self.graph.matrix().degree(b) {
+            (b, a)
+        } else {
+            (a, b)
+        };
         let (kept, gone) = if self.may_lead(a, b) { (a, b) } else { (b, a) };
         let are_apart = a != b
             && self.graph.contains(a)

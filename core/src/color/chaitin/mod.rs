@@ -6,15 +6,18 @@
 //! one with the least cost per neighbour anyway. *Select*: colour in reverse; a vertex is spilled
 //! only if it then really finds no register. With moves, [`coalesce()`] and do both again.
 //!
-//! **Cost.** O(V²/w + E + VK) time for words of w bits, and O(V) more per spill candidate.
+//! **Cost.** O(V²/w + E + VK) time for words of w bits, and O(E log V) more at worst
+//! when there are spills.
 
+mod candidates;
 mod coalesce;
 
-use super::constraints::{NEVER, Price};
+use candidates::Candidates;
+
+use super::constraints::NEVER;
 use super::greedy::{self, Draft, Greedy};
 use super::peel::Peeler;
 use super::{Allocation, Error, Problem};
-use crate::index::Vertex;
 use crate::scratch::Arena;
 
 /// Colours by simplifying the graph, spills by cost and degree, and coalesces moves.
@@ -29,23 +32,26 @@ pub fn chaitin<'a>(problem: &Problem<'a>, scratch: &'a mut [u64]) -> Result<Allo
 
 pub(super) use coalesce::coalesce;
 
-pub(super) const SIMPLIFY_SELECT: Greedy =
-    Greedy { work: |vertices, _| Peeler::room(vertices), run, lenient: false };
+pub(super) const SIMPLIFY_SELECT: Greedy = Greedy { work, run, lenient: false };
 
 pub(super) const fn room(vertices: usize, registers: usize) -> usize {
     2 * room_for_one_pass(vertices, registers) + coalesce::room(vertices)
 }
 
 pub(super) const fn room_for_one_pass(vertices: usize, registers: usize) -> usize {
-    greedy::room(vertices, registers, Peeler::room(vertices))
+    greedy::room(vertices, registers, work(vertices, registers))
+}
+
+const fn work(vertices: usize, _colors: usize) -> usize {
+    Peeler::room(vertices) + Candidates::room(vertices)
 }
 
 fn run(draft: &mut Draft<'_, '_>, arena: &mut Arena<'_>) {
     let (rules, colors) = (draft.rules, draft.first_fit.len() as u32);
     let denied = |vertex| rules.map_or(0, |rules| rules.palette.denied(vertex));
     let price = |vertex| rules.map_or(NEVER, |rules| rules.palette.constraints.price(vertex));
-    let mut peeler =
-        Peeler::new(draft.matrix, denied, draft.order.as_mut_slice(), &mut arena.nested());
+    let arena = &mut arena.nested();
+    let mut peeler = Peeler::new(draft.matrix, denied, draft.order.as_mut_slice(), arena);
     if let Some(rules) = rules {
         let reserved = draft.matrix.vertices().filter(|&vertex| rules.problem.is_reserved(vertex));
         reserved.for_each(|vertex| peeler.force(vertex, 0));
@@ -54,18 +60,10 @@ fn run(draft: &mut Draft<'_, '_>, arena: &mut Arena<'_>) {
     while let Some(least) = peeler.least_pressure().filter(|&least| least < colors) {
         peeler.peel_below(least + 1);
     }
-    while let Some(candidate) = spill_candidate(&peeler, price) {
+    let mut candidates = Candidates::new(&peeler, &price, arena);
+    while let Some(candidate) = candidates.cheapest(&peeler) {
         peeler.force(candidate, colors);
     }
     draft.order.as_mut_slice().reverse();
     draft.settle_in_order();
-}
-
-/// The remaining vertex with the least price per unit of pressure.
-fn spill_candidate(peeler: &Peeler<'_>, price: impl Fn(Vertex) -> Price) -> Option<Vertex> {
-    // The cap keeps the products from overflowing.
-    let offers =
-        peeler.remaining.iter().map(|v| (v, price(v).min(1 << 46), u64::from(peeler.pressure[v])));
-    let cheaper = |a: (_, u64, u64), b: (_, u64, u64)| if b.1 * a.2 < a.1 * b.2 { b } else { a };
-    offers.reduce(cheaper).map(|(vertex, ..)| vertex)
 }

@@ -290,7 +290,8 @@ impl Timeline {
             .enumerate()
             .step_by((widest / (CELL.x * camera.zoom())).ceil() as usize)
         {
-            let centre = Pos2::new((camera.transform * Pos2::new(CELL.x * (column as f32 + 0.5), 0.0)).x, y);
+            let centre =
+                Pos2::new((camera.transform * Pos2::new(CELL.x * (column as f32 + 0.5), 0.0)).x, y);
             if (left + widest / 2.0..viewport.right()).contains(&centre.x) {
                 shapes.push(Shape::Text(Text::at(
                     centre,

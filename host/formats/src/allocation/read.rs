@@ -20,12 +20,15 @@ pub enum Claim {
 }
 
 /// Reads an allocation for `instances`: for each, a claim for each vertex that the file mentions.
+///
+/// If they are `only` the graph with that number, the claims for other graphs are skipped.
 pub fn read(
     source: &Source,
     instances: &[Instance],
+    only: Option<usize>,
 ) -> Result<Vec<Vec<Option<Claim>>>, Diagnostic> {
     let by_graph = instances.iter().map(|instance| vec![None; instance.names.len()]).collect();
-    let mut claims = Claims { instances, by_graph };
+    let mut claims = Claims { instances, only, by_graph };
     let after_brace = source.text().trim_start().strip_prefix('{');
     if after_brace.is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
         || source.has_extension(&["json", "jsonl"])
@@ -39,6 +42,7 @@ pub fn read(
 
 struct Claims<'a> {
     instances: &'a [Instance],
+    only: Option<usize>,
     by_graph: Vec<Vec<Option<Claim>>>,
 }
 
@@ -51,7 +55,11 @@ impl Claims<'_> {
         find: fn(&Names, &str) -> Option<Vertex>,
         claim: Claim,
     ) -> Result<(), String> {
-        let index = graph.checked_sub(1).filter(|&index| index < self.instances.len());
+        if self.only.is_some_and(|only| only != graph) {
+            return Ok(());
+        }
+        let index =
+            graph.checked_sub(self.only.unwrap_or(1)).filter(|&index| index < self.instances.len());
         let index = index.ok_or_else(|| {
             format!("there is no graph {graph} among {}", count(self.instances.len(), "graph"))
         })?;
@@ -66,35 +74,34 @@ impl Claims<'_> {
     }
 
     fn add_row(&mut self, row: &Row<'_>) -> Result<(), String> {
-        let columns = if self.instances.len() > 1 { 3 } else { 2 };
-        row.expect_cells(columns..=columns)?;
+        let is_one_of_many = self.only.is_some() || self.instances.len() > 1;
+        row.expect_cells(
+            2 + usize::from(self.instances.len() > 1)..=2 + usize::from(is_one_of_many),
+        )?;
         let (name, location, graph) = (row.cell(0), row.cell(1), row.cell(2));
-        let claim = match sheet::register_number(location) {
-            Some(number) => Claim::Register(number),
-            None if ["memory", "spilled", "spill", "m"]
-                .iter()
-                .any(|word| location.eq_ignore_ascii_case(word)) =>
-            {
-                Claim::Memory
-            }
-            None => return Err(format!("{} is not a register number", excerpt(location))),
+        let claim = claim(location)
+            .ok_or_else(|| format!("{} is not a register number", excerpt(location)))?;
+        let number = |text: &str| {
+            text.parse().map_err(|_| format!("{} is not the number of a graph", excerpt(text)))
         };
-        let graph = if columns == 2 {
-            Ok(1)
-        } else {
-            graph.parse().map_err(|_| format!("{} is not the number of a graph", excerpt(graph)))
-        };
-        self.add(graph?, name, sheet::variable, claim)
+        let graph = if graph.is_empty() { self.only.unwrap_or(1) } else { number(graph)? };
+        self.add(graph, name, sheet::variable, claim)
     }
+}
+
+fn claim(cell: &str) -> Option<Claim> {
+    let is_memory =
+        ["memory", "spilled", "spill", "m"].iter().any(|word| cell.eq_ignore_ascii_case(word));
+    if is_memory { Some(Claim::Memory) } else { sheet::register_number(cell).map(Claim::Register) }
 }
 
 fn read_csv(source: &Source, claims: &mut Claims<'_>) -> Result<(), Diagnostic> {
     const HINT: &str =
         "a row is a variable and its register, as in `x,1`, then its graph if there are several";
     let mut sheet = Sheet::new(source);
-    sheet.skip_preamble(|cell| {
-        claims.instances.iter().any(|i| sheet::variable(&i.names, cell).is_some())
-    })?;
+    let is_variable =
+        |cell: &str| claims.instances.iter().any(|i| sheet::variable(&i.names, cell).is_some());
+    sheet.skip_preamble(is_variable, |row| claim(row.cell(1)).is_none())?;
     while let Some(row) = sheet.next_row()? {
         claims.add_row(&row).map_err(|message| row.error(message).hint(HINT))?;
     }
@@ -120,7 +127,12 @@ fn read_json(source: &Source, claims: &mut Claims<'_>) -> Result<(), Diagnostic>
             report.assignment.iter().map(|(name, number)| (name, Claim::Register(*number)));
         let in_memory = report.spilled.iter().map(|name| (name, Claim::Memory));
         for (name, claim) in in_registers.chain(in_memory) {
-            let added = claims.add(report.graph.unwrap_or(place), name, Names::vertex, claim);
+            let added = claims.add(
+                report.graph.or(claims.only).unwrap_or(place),
+                name,
+                Names::vertex,
+                claim,
+            );
             added.map_err(|message| source.error_at(reports.byte_offset(), message))?;
         }
     }
