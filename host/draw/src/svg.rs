@@ -44,7 +44,7 @@ pub fn write_timeline(
     registers: Option<u16>,
 ) -> io::Result<()> {
     let timeline =
-        subject.instance.annotations.lifetimes.as_deref().map(Timeline::new).unwrap_or_default();
+        Timeline::new(&subject.instance.annotations.lifetimes.clone().unwrap_or_default());
     let camera = timeline.page();
     write(out, &timeline.draw(subject, registers, &camera), &camera, subject.theme.background)
 }

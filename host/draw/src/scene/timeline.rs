@@ -12,8 +12,8 @@ use regtint_formats::ranges::Lifetimes;
 
 use super::{Camera, Emphasis, Shape, Stroke, Subject, Text};
 
-/// The size of a line's column and of a web's row in the drawing.
-const CELL: Vec2 = Vec2::new(30.0, 26.0);
+/// The height of a web's row in the drawing.
+const ROW: f32 = 26.0;
 
 /// The height of the curve and its axis in the viewport. They stay in view.
 const HEADER: f32 = 112.0;
@@ -22,9 +22,11 @@ const HEADER: f32 = 112.0;
 const GUTTER: f32 = 96.0;
 
 /// Where everything goes, worked out once for a set of webs.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Timeline {
     lines: Vec<u64>,
+    /// The width of a line's column in the drawing.
+    column: f32,
     rows: Vec<Row>,
     /// Stretches of equal pressure, in the drawing.
     pressure: Vec<(Range<f32>, usize)>,
@@ -45,9 +47,12 @@ impl Timeline {
             lifetimes.webs.iter().flat_map(|(_, marks)| marks).map(|mark| mark.line()).collect();
         lines.sort_unstable();
         lines.dedup();
+        // A long program gets narrow columns, so that the drawing keeps the shape of a window.
+        let column =
+            (1.1 * ROW * lifetimes.webs.len() as f32 / lines.len().max(1) as f32).clamp(8.0, 32.0);
         let x = |point: Point| {
-            let column = lines.partition_point(|&line| line < point.line());
-            CELL.x * (column as f32 + 0.5 * (point.ordinal() % 2) as f32)
+            let rank = lines.partition_point(|&line| line < point.line());
+            column * (rank as f32 + 0.5 * (point.ordinal() % 2) as f32)
         };
         let numbered: Vec<_> = (0..=u16::MAX).map(Vertex::new).zip(&lifetimes.webs).collect();
         let mut wholes: Vec<_> = numbered.chunk_by(|(_, a), (_, b)| a.0 == b.0).collect();
@@ -64,11 +69,12 @@ impl Timeline {
             .windows(2)
             .map(|pair| (x(pair[0].0)..x(pair[1].0), pair[0].1))
             .collect();
-        Self { lines, rows, pressure }
+        Self { lines, column, rows, pressure }
     }
 
     fn size(&self) -> Vec2 {
-        CELL * Vec2::new(self.lines.len().max(1) as f32, self.rows.len().max(1) as f32)
+        Vec2::new(self.column, ROW)
+            * Vec2::new(self.lines.len().max(1) as f32, self.rows.len().max(1) as f32)
     }
 
     /// Shows all of it in `viewport`, from the top left.
@@ -90,14 +96,14 @@ impl Timeline {
 
     /// The vertex of the row at `point` of the drawing.
     pub fn vertex_at(&self, point: Pos2) -> Option<Vertex> {
-        self.rows.get((point.y / CELL.y) as usize).filter(|_| point.y >= 0.0).map(|row| row.vertex)
+        self.rows.get((point.y / ROW) as usize).filter(|_| point.y >= 0.0).map(|row| row.vertex)
     }
 
     /// Where the bar of `vertex` begins in the drawing.
     pub fn start_of(&self, vertex: Vertex) -> Pos2 {
         let mut rows = self.rows.iter().enumerate();
         rows.find(|(_, row)| row.vertex == vertex)
-            .map_or(Pos2::ZERO, |(y, row)| Pos2::new(row.bars[0].start, CELL.y * (y as f32 + 0.5)))
+            .map_or(Pos2::ZERO, |(y, row)| Pos2::new(row.bars[0].start, ROW * (y as f32 + 0.5)))
     }
 
     /// Draws what `camera` sees, with the pressure set against so many `registers`.
@@ -108,8 +114,8 @@ impl Timeline {
         camera: &Camera,
     ) -> Vec<Shape> {
         let seen = camera.transform.inverse() * camera.viewport;
-        let rows = (seen.top() / CELL.y) as usize
-            ..((seen.bottom() / CELL.y) as usize + 1).min(self.rows.len());
+        let rows =
+            (seen.top() / ROW) as usize..((seen.bottom() / ROW) as usize + 1).min(self.rows.len());
         let mut shapes = vec![self.overload(subject, registers, camera)];
         rows.clone().for_each(|index| self.row(subject, index, camera, &mut shapes));
         self.names(subject, rows, camera, &mut shapes);
@@ -130,8 +136,8 @@ impl Timeline {
 
     fn row(&self, subject: &Subject<'_>, index: usize, camera: &Camera, shapes: &mut Vec<Shape>) {
         let (Row { vertex, bars, continues }, theme) = (&self.rows[index], subject.theme);
-        let at = |x: f32, row: usize| camera.transform * Pos2::new(x, CELL.y * (row as f32 + 0.5));
-        let half = (0.36 * CELL.y * camera.zoom()).max(0.6);
+        let at = |x: f32, row: usize| camera.transform * Pos2::new(x, ROW * (row as f32 + 0.5));
+        let half = (0.36 * ROW * camera.zoom()).max(0.6);
         let frame = |bar: &Range<f32>| {
             Rect::from_two_pos(at(bar.start, index), at(bar.end, index))
                 .expand2(Vec2::new(0.0, half))
@@ -201,8 +207,8 @@ impl Timeline {
             (camera.transform * Pos2::ZERO).x.max(camera.viewport.left() + GUTTER + 8.0) - 8.0;
         for index in rows {
             let vertex = self.rows[index].vertex;
-            if CELL.y * camera.zoom() >= 12.0 || subject.emphasis(vertex) == Emphasis::Focus {
-                let y = (camera.transform * Pos2::new(0.0, CELL.y * (index as f32 + 0.5))).y;
+            if ROW * camera.zoom() >= 12.0 || subject.emphasis(vertex) == Emphasis::Focus {
+                let y = (camera.transform * Pos2::new(0.0, ROW * (index as f32 + 0.5))).y;
                 let color = subject.toned(vertex, subject.theme.text);
                 let mut text = Text::at(
                     Pos2::new(right, y),
@@ -288,10 +294,12 @@ impl Timeline {
             .lines
             .iter()
             .enumerate()
-            .step_by((widest / (CELL.x * camera.zoom())).ceil() as usize)
+            .step_by((widest / (self.column * camera.zoom())).ceil() as usize)
         {
-            let centre =
-                Pos2::new((camera.transform * Pos2::new(CELL.x * (column as f32 + 0.5), 0.0)).x, y);
+            let centre = Pos2::new(
+                (camera.transform * Pos2::new(self.column * (column as f32 + 0.5), 0.0)).x,
+                y,
+            );
             if (left + widest / 2.0..viewport.right()).contains(&centre.x) {
                 shapes.push(Shape::Text(Text::at(
                     centre,
