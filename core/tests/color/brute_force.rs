@@ -42,7 +42,7 @@ impl Case {
             costs.push(if random.u8(..8) == 0 {
                 SpillCost::Never
             } else {
-                SpillCost::Finite(random.u32(..if seed % 5 == 0 { 2 } else { 20 }))
+                SpillCost::Finite(random.u32(..if seed.is_multiple_of(5) { 2 } else { 20 }))
             });
         }
         let vertices: Vec<_> = graph.vertices().collect();

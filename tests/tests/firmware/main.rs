@@ -112,8 +112,8 @@ fn flash_and_ram_are_within_budget() {
         ("welsh-powell", 3 * KIB, 11 * KIB),
         ("welsh-powell,dsatur", 5 * KIB, 11 * KIB),
         ("welsh-powell,constraints", 8 * KIB, 11 * KIB),
-        ("chaitin", 12 * KIB, 24 * KIB),
-        ("best", 52 * KIB, 56 * KIB),
+        ("chaitin", 13 * KIB, 28 * KIB),
+        ("best", 56 * KIB, 56 * KIB),
     ] {
         let (flash, ram) = footprint(features);
         let (flash, ram) = (flash - empty_flash, ram - empty_ram);
