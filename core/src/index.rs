@@ -24,46 +24,53 @@ impl Idx for usize {
 macro_rules! index_type {
     ($(#[$doc:meta])* $name:ident($number:ty), $prefix:literal) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(bytemuck::Pod, bytemuck::Zeroable)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[repr(transparent)]
         pub struct $name($number);
 
         impl $name {
             /// The one with this number, counting from 0.
+            #[inline]
             pub const fn new(number: $number) -> Self {
                 Self(number)
             }
 
             /// Its number, counting from 0.
+            #[inline]
             pub const fn number(self) -> $number {
                 self.0
             }
 
             /// Its number, to index a slice with.
+            #[inline]
             pub const fn index(self) -> usize {
                 self.0 as usize
             }
         }
 
-        impl Idx for $name {
+        impl $crate::index::Idx for $name {
+            #[inline]
             fn from_index(index: usize) -> Self {
                 debug_assert!(<$number>::try_from(index).is_ok());
                 Self(index as $number)
             }
 
+            #[inline]
             fn index(self) -> usize {
                 self.index()
             }
         }
 
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        impl core::fmt::Display for $name {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 write!(f, concat!($prefix, "{}"), self.0)
             }
         }
     };
 }
+pub(crate) use index_type;
 
 index_type! {
     /// A variable: a vertex of the interference graph.

@@ -47,6 +47,7 @@
 #![forbid(unsafe_code)]
 
 pub mod color;
+pub mod function;
 pub mod graph;
 pub mod ranges;
 

@@ -1,17 +1,27 @@
 //! What a problem can ask beyond its graph: pins, register classes, spill costs and moves.
 
 use bitvec::slice::BitSlice;
+use bytemuck::{CheckedBitPattern, Pod, Zeroable};
 
 use crate::index::{Location, Register, Vertex};
 
 /// What it costs to keep a variable in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, CheckedBitPattern)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u32)]
 pub enum SpillCost {
     /// So much, in any unit.
     Finite(u32),
     /// It must have a register.
     Never,
+}
+
+impl SpillCost {
+    /// A table of finite `costs`, laid out in scratch space.
+    pub(crate) fn finite<'a>(costs: &[u32], space: &'a mut [[u32; 2]]) -> &'a [Self] {
+        space.iter_mut().zip(costs).for_each(|(tagged, &cost)| *tagged = [0, cost]);
+        bytemuck::checked::try_cast_slice(space).unwrap_or_default()
+    }
 }
 
 impl Default for SpillCost {
@@ -21,8 +31,9 @@ impl Default for SpillCost {
 }
 
 /// A copy from one variable to another, which vanishes if both have the same register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
 pub struct Move {
     /// The two variables, in either order.
     pub ends: [Vertex; 2],

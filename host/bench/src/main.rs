@@ -3,11 +3,14 @@
 mod boost;
 mod coloring;
 mod command;
+mod functions;
 mod inputs;
 mod peers;
 mod quality;
 mod ranges;
+mod scaling;
 mod timing;
+#[cfg(feature = "viewer")]
 mod viewer;
 
 use std::path::PathBuf;
@@ -39,7 +42,18 @@ enum Benchmark {
         #[arg(default_value = "target/release/regtint")]
         regtint: PathBuf,
     },
+    /// Whole functions beside regalloc2: speed, cost, slots and callee-saved registers
+    Functions {
+        /// A folder of `*.jsonl.gz` files, with a serialized regalloc2 function on each line
+        folder: PathBuf,
+        /// Run only the files whose name holds this text
+        #[arg(long, default_value = "")]
+        only: String,
+    },
+    /// Time and room for each instruction, in functions of 10,000 and of 100,000
+    Scaling,
     /// Layout beside Graphviz's sfdp, and the time that a frame takes while panning
+    #[cfg(feature = "viewer")]
     Viewer {
         /// Graph files
         graphs: Vec<PathBuf>,
@@ -57,6 +71,9 @@ fn main() -> anyhow::Result<()> {
         Benchmark::Coloring { dimacs, only } => coloring::run(&dimacs, &only),
         Benchmark::Quality { dimacs, steps } => quality::run(&dimacs, steps),
         Benchmark::Ranges { regtint } => ranges::run(&regtint),
+        Benchmark::Functions { folder, only } => functions::run(&folder, &only),
+        Benchmark::Scaling => scaling::run(),
+        #[cfg(feature = "viewer")]
         Benchmark::Viewer { graphs } => viewer::run(&graphs),
         Benchmark::Command { regtint } => command::run(&regtint),
     }

@@ -1,5 +1,6 @@
 //! The `regtint` command: arguments and printing. The work is done by `regtint-driver`.
 
+mod alloc;
 mod color;
 mod input;
 mod menu;
@@ -39,6 +40,7 @@ enum Command {
     Ranges(ranges::Ranges),
     Datasets(ranges::Datasets),
     Menu(menu::Menu),
+    Alloc(alloc::Alloc),
 }
 
 /// How a command that understood its input ends.
@@ -57,6 +59,7 @@ pub fn main() -> ExitCode {
         Some(Command::Ranges(command)) => command.run(),
         Some(Command::Datasets(command)) => command.run(),
         Some(Command::Menu(command)) => command.run(),
+        Some(Command::Alloc(command)) => command.run(),
         None => ranges::batch(&batch),
     };
     match outcome {

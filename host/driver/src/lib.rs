@@ -2,6 +2,7 @@
 //! write the result.
 
 pub mod files;
+pub mod function;
 pub mod ranges;
 
 mod allocate;

@@ -2,6 +2,7 @@
 //! errors that give their file and line.
 
 pub mod allocation;
+pub mod function;
 pub mod graph;
 pub mod ranges;
 pub mod tables;
