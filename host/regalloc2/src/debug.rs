@@ -40,7 +40,7 @@ pub(crate) fn locations<F: ra::Function>(
     for (block, arrivals) in (0..).map(Block::new).zip(arrivals) {
         let insts = source.insts(block);
         for (value, location) in arrivals {
-            tracker.write(location, value.class(), Some(value), insts.start);
+            tracker.lodge(location, value, insts.start);
         }
         insts.clone().for_each(|inst| tracker.follow(source, assignment, Inst::new(inst)));
         while let Some((&location, _)) = tracker.guests.first_key_value() {
@@ -58,8 +58,9 @@ struct Tracker<'a> {
     machine: &'a Machine<'a>,
     naming: Naming,
     labels: HashMap<Value, Vec<(u32, Range<u32>)>>,
-    /// The labelled value in each location, and the instruction since whose start it is there.
-    guests: BTreeMap<Location, (Value, u32)>,
+    /// The labelled values in each location, with the instruction since whose start they are there.
+    /// A parameter may share one with its argument.
+    guests: BTreeMap<Location, Vec<(Value, u32)>>,
     stays: Vec<Stay>,
 }
 
@@ -67,18 +68,20 @@ impl Tracker<'_> {
     fn follow(&mut self, function: &impl Function, assignment: &impl Assignment, inst: Inst) {
         let now = inst.number();
         for edit in assignment.edits(Site::Before(inst)) {
-            let guest = edit.source().and_then(|from| self.guests.get(&from));
-            self.write(edit.target(), edit.class(), guest.map(|&(value, _)| value), now);
+            let guests = edit.source().and_then(|from| self.guests.get(&from)).cloned();
+            self.overwrite(edit.target(), edit.class(), now);
+            guests.into_iter().flatten().for_each(|(value, _)| self.lodge(edit.target(), value, now));
         }
         function.clobbers(inst).iter().for_each(|reg| self.evict(Location::Reg(reg), now + 1));
         for (operand, location) in function.operands(inst).zip(assignment.locations(inst)) {
             if let Some(value) = operand.value().filter(|_| operand.role().is_def()) {
-                self.write(location, value.class(), Some(value), now + 1);
+                self.overwrite(location, value.class(), now + 1);
+self.lodge(location, value, now + 1);
             }
         }
     }
 
-    fn write(&mut self, location: Location, class: Class, value: Option<Value>, now: u32) {
+    fn overwrite(&mut self, location: Location, class: Class, now: u32) {
         self.evict(location, now);
         if let Location::Slot(slot) = location {
             let at = |offset| Location::Slot(Slot::new(offset));
@@ -87,22 +90,26 @@ impl Tracker<'_> {
             let around =
                 Class::ALL.map(|class| (class, start & !(self.machine.slot_size(class) - 1)));
             for (class, offset) in around {
-                if self.guests.get(&at(offset)).is_some_and(|(guest, _)| guest.class() == class) {
+                if self.guests.get(&at(offset)).is_some_and(|guests| guests[0].0.class() == class) {
                     self.evict(at(offset), now);
                 }
             }
             (start + 1..start + size).for_each(|offset| self.evict(at(offset), now));
         }
-        if let Some(value) = value.filter(|value| self.labels.contains_key(value)) {
-            self.guests.insert(location, (value, now));
+    }
+
+    fn lodge(&mut self, location: Location, value: Value, now: u32) {
+        if self.labels.contains_key(&value) {
+            self.guests.entry(location).or_default().push((value, now));
         }
     }
 
     fn evict(&mut self, location: Location, now: u32) {
-        let Some((value, since)) = self.guests.remove(&location) else { return };
-        let place = self.naming.export(location, || value.class());
-        for (label, insts) in &self.labels[&value] {
-            self.stays.push((*label, insts.start.max(since)..insts.end.min(now), place));
+        for (value, since) in self.guests.remove(&location).unwrap_or_default() {
+            let place = self.naming.export(location, || value.class());
+            for (label, insts) in &self.labels[&value] {
+                self.stays.push((*label, insts.start.max(since)..insts.end.min(now), place));
+            }
         }
     }
 }

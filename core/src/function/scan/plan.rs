@@ -147,7 +147,9 @@ impl Scan<'_, '_> {
     fn request(&self, plan: &Plan, id: OpId) -> Request {
         let (op, index) = (self.program.ops[id], id.0 - plan.ops.start().0);
         let defs = if op.is(REUSED) { &self.program.ops[plan.ops] } else { &[] };
-        match defs.iter().find(|def| def.turn == Turn::REUSE && u32::from(def.place.0) == index) {
+        // Those of earlier classes have a register by now, in place of the index.
+        let mut defs = defs.iter().filter(|def| def.turn == Turn::REUSE && def.class == op.class);
+        match defs.find(|def| u32::from(def.place.0) == index) {
             Some(def) => Request { op, tenant: def.value, private: def.is(EARLY) },
             None => Request { op, tenant: op.value, private: false },
         }

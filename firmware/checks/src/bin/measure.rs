@@ -9,7 +9,8 @@ mod board;
 use core::hint::black_box;
 
 use regtint::color::{self, Problem, scratch_len};
-use regtint::{ArrayGraph, Graph};
+use regtint::{ArrayGraph, Graph, function};
+use regtint_firmware_checks::tables::Tables;
 use regtint_firmware_checks::workload::{VERTICES, straight_line};
 use static_cell::ConstStaticCell;
 
@@ -33,6 +34,9 @@ fn main() -> ! {
             color::verify(&problem, |vertex| allocation.location(vertex)).is_ok()
         });
     }
+    let (tables, machine) = black_box((&Tables::LOOP, &Tables::MACHINE));
+    measure("greedy", 10, &mut || function::greedy(tables, machine, scratch).is_ok());
+    measure("linear-scan", 10, &mut || function::linear_scan(tables, machine, scratch).is_ok());
     board::exit()
 }
 
@@ -67,7 +71,7 @@ fn measure(name: &str, vertices: u16, job: &mut dyn FnMut() -> bool) {
     let stack = 4 * (1..PAINTED_WORDS + 1).rfind(touched).unwrap_or(0);
     defmt::assert!(succeeded);
     defmt::println!(
-        "{=str} {} vertices {} instructions {} stack",
+        "{=str} {} variables {} instructions {} stack",
         name,
         vertices,
         instructions,

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use regtint::function::{Block, Form};
 use regtint_formats::function::{BasicBlock, Routine};
 
-/// Blocks with edges and nothing else, in any order.
-pub(super) fn skeleton(rng: &mut Rng, form: Form) -> Routine {
+/// Blocks with edges and nothing else, in any order unless they must be `ordered`.
+pub(super) fn skeleton(rng: &mut Rng, form: Form, ordered: bool) -> Routine {
     let most = 1 << rng.u8(..6);
     let count = rng.usize(1..=most);
     let (mut successors, mut parents) = (vec![Vec::new(); count], vec![0; count]);
@@ -29,7 +29,9 @@ pub(super) fn skeleton(rng: &mut Rng, form: Form) -> Routine {
         split_critical_edges(rng, &mut successors);
     }
     let mut numbers: Vec<u32> = (0..successors.len() as u32).collect();
-    if rng.bool() {
+    if ordered {
+        (0..).zip(breadth_first(&successors)).for_each(|(number, block)| numbers[block] = number);
+    } else if rng.bool() {
         rng.shuffle(&mut numbers);
     }
     let mut blocks = vec![BasicBlock::default(); numbers.len()];
@@ -53,4 +55,14 @@ fn split_critical_edges(rng: &mut Rng, successors: &mut Vec<Vec<usize>>) {
             }
         }
     }
+}
+
+fn breadth_first(successors: &[Vec<usize>]) -> Vec<usize> {
+    let mut order = vec![0];
+    for next in 0..successors.len() {
+        for to in &successors[order[next]] {
+            order.extend((!order.contains(to)).then_some(to));
+        }
+    }
+    order
 }

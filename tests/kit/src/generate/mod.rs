@@ -12,7 +12,7 @@ use regtint_formats::function::{FunctionFile, Instruction, Routine, Target};
 /// What a function may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
-    /// Only what regalloc2 has too.
+    /// Only what regalloc2 has too. Its checker also needs each block to follow a predecessor.
     Regalloc2,
     /// Everything that this form allows.
     Full(Form),
@@ -34,7 +34,7 @@ pub fn function(seed: u64, dialect: Dialect) -> FunctionFile {
     let form = if let Dialect::Full(form) = dialect { form } else { Form::Ssa };
     let classes = &Class::ALL[..rng.usize(1..=3)];
     let target = target(rng, classes);
-    let routine = Routine { form, ..flow::skeleton(rng, form) };
+    let routine = Routine { form, ..flow::skeleton(rng, form, dialect == Dialect::Regalloc2) };
     let (oddness, length) = (rng.u8(..90), 1 << rng.u8(..5));
     let allocatable = target.machine().allocatable();
     let mut writer =
@@ -144,7 +144,7 @@ impl Writer<'_> {
     /// Numbers the instructions, with the blocks in any order.
     fn lay_out(&mut self, bodies: Vec<Vec<Instruction>>) {
         let mut bodies: Vec<_> = bodies.into_iter().enumerate().collect();
-        if self.chance(30) {
+        if self.dialect != Dialect::Regalloc2 && self.chance(30) {
             self.rng.shuffle(&mut bodies);
         }
         let has_weights = self.dialect != Dialect::Regalloc2 && self.chance(30);
