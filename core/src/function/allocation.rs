@@ -275,16 +275,14 @@ impl Allocation<'_> {
         ops.iter().map(|op| self.location(op))
     }
 
-    /// Every instruction with its [`locations`](Self::locations), in the order of their numbers.
+    /// For each reachable block, its first instruction and the [`locations`](Self::locations) of all
+    /// its instructions in a row, with their classes. This is the fastest way to read them all.
     #[inline]
-    pub fn instructions(
-        &self,
-    ) -> impl Iterator<Item = (Inst, impl ExactSizeIterator<Item = Location>)> {
-        self.program.steps.as_slice().iter().enumerate().map(|(number, step)| {
-            (
-                Inst::new(number as u32),
-                self.program.ops[step.ops()].iter().map(|op| self.location(op)),
-            )
+    pub fn blocks(&self) -> impl Iterator<Item = (Inst, impl Iterator<Item = (Class, Location)>)> {
+        let bodies = self.program.bodies.as_slice().iter().filter(|body| !body.insts.is_empty());
+        bodies.map(|body| {
+            let ops = self.program.ops[body.operands()].iter();
+            (body.insts.start(), ops.map(|op| (op.class(), self.location(op))))
         })
     }
 

@@ -70,13 +70,16 @@ impl Tracker<'_> {
         for edit in assignment.edits(Site::Before(inst)) {
             let guests = edit.source().and_then(|from| self.guests.get(&from)).cloned();
             self.overwrite(edit.target(), edit.class(), now);
-            guests.into_iter().flatten().for_each(|(value, _)| self.lodge(edit.target(), value, now));
+            guests
+                .into_iter()
+                .flatten()
+                .for_each(|(value, _)| self.lodge(edit.target(), value, now));
         }
         function.clobbers(inst).iter().for_each(|reg| self.evict(Location::Reg(reg), now + 1));
         for (operand, location) in function.operands(inst).zip(assignment.locations(inst)) {
             if let Some(value) = operand.value().filter(|_| operand.role().is_def()) {
                 self.overwrite(location, value.class(), now + 1);
-self.lodge(location, value, now + 1);
+                self.lodge(location, value, now + 1);
             }
         }
     }
@@ -106,7 +109,7 @@ self.lodge(location, value, now + 1);
 
     fn evict(&mut self, location: Location, now: u32) {
         for (value, since) in self.guests.remove(&location).unwrap_or_default() {
-            let place = self.naming.export(location, || value.class());
+            let place = self.naming.export(location, value.class());
             for (label, insts) in &self.labels[&value] {
                 self.stays.push((*label, insts.start.max(since)..insts.end.min(now), place));
             }

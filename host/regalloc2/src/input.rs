@@ -1,6 +1,7 @@
 //! Presents regalloc2's input to core.
 
 use std::cell::Cell;
+use std::hint::black_box;
 use std::ops::Range;
 
 use regalloc2::{self as ra, PRegSet};
@@ -88,6 +89,25 @@ impl<'a, F: ra::Function> Source<'a, F> {
             }
         }
         machine.with_callee_saved(self.callee_saved(machine.allocatable(), registers.order[1]))
+    }
+}
+
+/// Brings `function` into the cache. In this loop its misses overlap; in core's loader, behind
+/// branches that depend on each of them, they would come one at a time.
+#[inline]
+pub(crate) fn prefetch(function: &impl ra::Function) {
+    for inst in (0..function.num_insts()).map(ra::Inst::new) {
+        black_box(function.inst_operands(inst).first().copied());
+    }
+    for block in (0..function.num_blocks()).map(ra::Block::new) {
+        let insts = function.block_insns(block);
+        if insts.len() > 0 && insts.last().index() < function.num_insts() {
+            for (index, &successor) in function.block_succs(block).iter().enumerate() {
+                let args = function.branch_blockparams(block, insts.last(), index);
+                black_box((successor, args.first().copied()));
+            }
+        }
+        black_box(function.block_params(block).first().copied());
     }
 }
 

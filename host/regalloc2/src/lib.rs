@@ -98,6 +98,8 @@ impl Allocator {
         } else if !self.registers.describe(env) {
             self.registers = Registers::new(env);
         }
+        input::prefetch(function);
+        output::lay_out(function, &mut self.output);
         let source = Source::new(function).remembering(self.conversions);
         let machine = source.machine(&self.registers);
         let estimate =
@@ -107,12 +109,7 @@ impl Allocator {
             if allocation.frame_size() as usize > SpillSlot::MAX {
                 return Err(function::Error::TooLarge.into());
             }
-            output::export(
-                function,
-                &allocation,
-                Naming::new(function, &machine),
-                &mut self.output,
-            );
+            output::export(&allocation, Naming::new(function, &machine), &mut self.output);
             Ok(allocation.scratch_used())
         })?;
         self.conversions = source.conversions();

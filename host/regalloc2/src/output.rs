@@ -23,15 +23,11 @@ impl Naming {
     }
 
     #[inline(always)]
-    pub(crate) fn export(
-        self,
-        location: Location,
-        class: impl FnOnce() -> Class,
-    ) -> ra::Allocation {
+    pub(crate) fn export(self, location: Location, class: Class) -> ra::Allocation {
         match location {
             Location::Reg(reg) => ra::Allocation::reg(PReg::from_index(reg.index())),
             Location::Slot(slot) => {
-                let name = slot.number() + self.offsets[class().index()];
+                let name = slot.number() + self.offsets[class.index()];
                 ra::Allocation::stack(SpillSlot::new(name as usize))
             }
             Location::Home(_) => ra::Allocation::none(),
@@ -51,34 +47,33 @@ fn operand_class(function: &impl ra::Function, inst: ra::Inst, index: usize) -> 
     operand.map_or(Class::Int, |operand| class(operand.class()))
 }
 
-/// Writes `allocation` over `output`, all but the debug locations.
-#[inline(never)]
-pub(crate) fn export(
-    function: &impl ra::Function,
-    allocation: &Allocation<'_>,
-    naming: Naming,
-    output: &mut ra::Output,
-) {
-    output.num_spillslots = allocation.frame_size() as usize;
-    output.edits.clear();
+/// Gives each operand of `function` its place in `output`.
+#[inline]
+pub(crate) fn lay_out(function: &impl ra::Function, output: &mut ra::Output) {
+    let mut end = 0;
     output.inst_alloc_offsets.clear();
-    let (mut allocs, mut offset) = (std::mem::take(&mut output.allocs), 0);
-    output.inst_alloc_offsets.extend(allocation.instructions().map(|(_, locations)| {
-        offset += locations.len() as u32;
-        offset - locations.len() as u32
+    output.inst_alloc_offsets.extend((0..function.num_insts()).map(|inst| {
+        let start = end;
+        end += function.inst_operands(ra::Inst::new(inst)).len();
+        start as u32
     }));
-    allocs.resize(offset as usize, ra::Allocation::none());
-    let mut places = allocs.iter_mut();
-    for (inst, locations) in allocation.instructions() {
-        for ((index, location), place) in locations.enumerate().zip(&mut places) {
-            *place =
-                naming.export(location, || operand_class(function, ra::Inst(inst.number()), index));
+    output.allocs.resize(end, ra::Allocation::none());
+}
+
+/// Writes `allocation` over `output`, which is laid out. That leaves the debug locations.
+#[inline(never)]
+pub(crate) fn export(allocation: &Allocation<'_>, naming: Naming, output: &mut ra::Output) {
+    output.num_spillslots = allocation.frame_size() as usize;
+    for (first, locations) in allocation.blocks() {
+        let places = &mut output.allocs[output.inst_alloc_offsets[first.index()] as usize..];
+        for (place, (class, location)) in places.iter_mut().zip(locations) {
+            *place = naming.export(location, class);
         }
     }
-    output.allocs = allocs;
+    output.edits.clear();
     allocation.edits_in_order().for_each(|(inst, edit)| {
         let reg = |reg: Reg| ra::Allocation::reg(PReg::from_index(reg.index()));
-        let slot = |slot, of: Reg| naming.export(Location::Slot(slot), || of.class());
+        let slot = |slot, of: Reg| naming.export(Location::Slot(slot), of.class());
         let (from, to) = match edit {
             Edit::Move { from, to } => (reg(from), reg(to)),
             Edit::Store { from, to } => (reg(from), slot(to, from)),

@@ -148,7 +148,7 @@ impl<F: Function, N: Names> Loader<'_, F, N> {
                 if step.shape != Shape::ABSENT {
                     return Err(Error::BadBlock(block));
                 }
-                *step = self.inst(inst)?;
+                self.inst(inst, step)?;
                 body.clobbers += u32::from(step.shape == Shape::CLOBBERING);
             }
         }
@@ -227,11 +227,11 @@ impl<F: Function, N: Names> Loader<'_, F, N> {
     }
 
     #[inline(always)]
-    fn inst(&mut self, inst: Inst) -> Result<Step, Error> {
+    fn inst(&mut self, inst: Inst, step: &mut Step) -> Result<(), Error> {
         let (first, present) = (self.ops.end(), self.next_value);
         if N::MUTABLE && self.function.is_copy(inst) {
-            self.copy(inst)?;
-            return Ok(Step { first, len: 0, shape: Shape::COPY });
+            *step = Step { first, len: 0, shape: Shape::COPY };
+            return self.copy(inst);
         }
         let has_clobbers = !self.function.clobbers(inst).is_empty();
         // It gathers the flags of them all.
@@ -254,7 +254,8 @@ impl<F: Function, N: Names> Loader<'_, F, N> {
             () if all.is(REUSING) => Shape::REUSING,
             () => Shape::PLAIN,
         };
-        Ok(Step { first, len, shape })
+        *step = Step { first, len, shape };
+        Ok(())
     }
 
     #[inline(always)]
