@@ -5,6 +5,9 @@
 //! borrows. Nothing here recurses, reads a clock or panics, and a result is the same on every
 //! target.
 //!
+//! Enter at the level where your problem is: [`color`] for an interference graph, [`ranges`] for
+//! live ranges, or [`function`] for blocks of instructions.
+//!
 //! Three variables that are live together need three registers:
 //!
 //! ```

@@ -47,13 +47,21 @@ impl Tables<'static> {
         const R1: Reg = Reg::int(1);
         const HEAD: Block = Block::new(1);
         const BLOCKS: &[BlockRow<'_>] = &[
-            BlockRow { insts: 0..2, params: &[], edges: &[(HEAD, &[v(0), v(1), v(0), v(1), v(0), v(1)])] },
+            BlockRow {
+                insts: 0..2,
+                params: &[],
+                edges: &[(HEAD, &[v(0), v(1), v(0), v(1), v(0), v(1)])],
+            },
             BlockRow {
                 insts: 2..3,
                 params: &[v(2), v(3), v(4), v(5), v(6), v(7)],
                 edges: &[(Block::new(2), &[]), (Block::new(3), &[])],
             },
-            BlockRow { insts: 3..6, params: &[], edges: &[(HEAD, &[v(3), v(4), v(5), v(6), v(9), v(2)])] },
+            BlockRow {
+                insts: 3..6,
+                params: &[],
+                edges: &[(HEAD, &[v(3), v(4), v(5), v(6), v(9), v(2)])],
+            },
             BlockRow { insts: 6..7, params: &[], edges: &[] },
         ];
         const INSTS: &[(&[Operand], bool)] = &[

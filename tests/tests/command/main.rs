@@ -1,5 +1,6 @@
 //! The `regtint` command, run as a user runs it.
 
+mod alloc;
 mod color;
 mod constraints;
 mod corpus;

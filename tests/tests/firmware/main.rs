@@ -40,11 +40,11 @@ fn check(verb: &str, binary: &str, features: &str) -> String {
     format!("{verb} --package regtint-firmware-checks --bin {binary} --features={features}")
 }
 
-/// The bytes of flash and of RAM that the `footprint` binary takes with these features.
-fn footprint(features: &str) -> (u64, u64) {
-    let elf = cargo(&check("build", "footprint", features), |output| {
+/// The bytes of flash and of RAM that `binary` takes with these features.
+fn footprint(binary: &str, features: &str) -> (u64, u64) {
+    let elf = cargo(&check("build", binary, features), |output| {
         succeeded(output);
-        std::fs::read(folder().join("target/thumbv7em-none-eabi/release/footprint")).unwrap()
+        std::fs::read(folder().join("target/thumbv7em-none-eabi/release").join(binary)).unwrap()
     });
     let file = object::File::parse(elf.as_slice()).unwrap();
     let total = |kinds: &[SectionKind]| -> u64 {
@@ -107,7 +107,7 @@ fn no_panic_is_reachable() {
 #[test]
 #[ignore = "needs the thumbv7em-none-eabi target"]
 fn flash_and_ram_are_within_budget() {
-    let (empty_flash, empty_ram) = footprint("");
+    let (empty_flash, empty_ram) = footprint("footprint", "");
     for (features, most_flash, most_ram) in [
         ("welsh-powell", 3 * KIB, 11 * KIB),
         ("welsh-powell,dsatur", 5 * KIB, 11 * KIB),
@@ -115,11 +115,22 @@ fn flash_and_ram_are_within_budget() {
         ("chaitin", 13 * KIB, 28 * KIB),
         ("best", 56 * KIB, 56 * KIB),
     ] {
-        let (flash, ram) = footprint(features);
+        let (flash, ram) = footprint("footprint", features);
         let (flash, ram) = (flash - empty_flash, ram - empty_ram);
         println!("{features}: {flash} bytes of flash, {ram} of RAM");
         assert!((KIB..=most_flash).contains(&flash), "{features}: {flash} bytes of flash");
         assert!((8 * KIB..=most_ram).contains(&ram), "{features}: {ram} bytes of RAM");
+    }
+}
+
+#[test]
+#[ignore = "needs the thumbv7em-none-eabi target"]
+fn the_function_level_does_not_grow() {
+    let (empty, _) = footprint("function-footprint", "");
+    for (strategy, most) in [("linear-scan", 28 * KIB), ("greedy", 38 * KIB)] {
+        let flash = footprint("function-footprint", strategy).0 - empty;
+        println!("{strategy}: {flash} bytes of flash");
+        assert!((KIB..=most).contains(&flash), "{strategy}: {flash} bytes of flash");
     }
 }
 
@@ -135,11 +146,11 @@ fn the_stack_is_within_budget() {
             "calibration" => {
                 assert!(instructions.abs_diff(20_000) < 50 && stack.abs_diff(KIB) <= 16);
             }
-            "best" | "chaitin" => assert!(stack <= 2 * KIB, "{line}"),
+            "best" | "chaitin" | "greedy" | "linear-scan" => assert!(stack <= 2 * KIB, "{line}"),
             _ => assert!(stack <= 512, "{line}"),
         }
     }
-    assert_eq!(log.lines().count(), 1 + 3 * (Strategy::ALL.len() + 1));
+    assert_eq!(log.lines().count(), 3 + 3 * (Strategy::ALL.len() + 1));
 }
 
 #[cfg(unix)]
