@@ -169,6 +169,11 @@ pub trait Assignment {
 
     /// The edits to insert at `site`, in their order.
     fn edits(&self, site: Site) -> impl Iterator<Item = Edit>;
+
+    /// Whether `inst` is to be left out, because it is a copy or cannot be reached.
+    fn vanished(&self, _inst: Inst) -> bool {
+        false
+    }
 }
 
 /// An end of a move: a [`Location`] or a constant, in one word.
@@ -359,6 +364,10 @@ impl Assignment for Allocation<'_> {
 
     fn edits(&self, site: Site) -> impl Iterator<Item = Edit> {
         self.edits(site)
+    }
+
+    fn vanished(&self, inst: Inst) -> bool {
+        self.vanished(inst)
     }
 }
 

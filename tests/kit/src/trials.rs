@@ -35,9 +35,7 @@ pub fn valid_function(seed: u64) {
             "seed {seed}, {strategy}"
         );
 
-        let kept = (0..routine.inst_count())
-            .map(Inst::new)
-            .filter(|it| placement.locations[it.index()].is_some());
+        let kept = (0..routine.inst_count()).map(Inst::new).filter(|&it| !placement.vanished(it));
         let by_insts = kept.flat_map(|inst| {
             let placed = routine.operands(inst).zip(placement.locations(inst));
             let defs = placed

@@ -43,10 +43,11 @@ impl<'a, 'd, F: Function, A: Assignment> Summarizer<'a, 'd, F, A> {
         }
         for inst in insts.map(Inst::new) {
             self.edits(Site::Before(inst))?;
-            let (function, mut locations) =
-                (self.rules.function, self.rules.assignment.locations(inst));
-            if function.form() != Form::Ssa && function.is_copy(inst) && locations.next().is_none()
-            {
+            let function = self.rules.function;
+            if self.rules.assignment.vanished(inst) {
+                if !function.is_copy(inst) {
+                    return Err(Violation::OperandCount(inst));
+                }
                 let (to, from) = copy_ends(function, inst)?;
                 self.assign(Symbol::value(to), self.meaning(Symbol::value(from)))?;
             } else {

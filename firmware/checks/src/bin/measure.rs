@@ -5,6 +5,8 @@
 
 #[path = "../../../src/board.rs"]
 mod board;
+#[path = "../../../src/counter.rs"]
+mod counter;
 
 use core::hint::black_box;
 
@@ -53,35 +55,15 @@ fn known_job() -> bool {
     true
 }
 
-#[inline(never)]
-fn measure(name: &str, vertices: u16, job: &mut dyn FnMut() -> bool) {
-    const PAINT: u32 = 0xc0de_57ac;
-    const PAINTED_WORDS: usize = 2048;
-    let top = cortex_m::register::msp::read() as *mut u32;
-    // SAFETY: this is free stack, and no interrupt is enabled that could use it.
-    (1..=PAINTED_WORDS).for_each(|depth| unsafe { top.sub(depth).write_volatile(PAINT) });
-
-    let start = ticks();
-    let succeeded = black_box(job)();
-    // A tick is 40 ns, and an instruction 64.
-    let instructions = u64::from(ticks().wrapping_sub(start)) * 40 / 64;
-
-    // SAFETY: as above.
-    let touched = |&depth: &usize| unsafe { top.sub(depth).read_volatile() } != PAINT;
-    let stack = 4 * (1..PAINTED_WORDS + 1).rfind(touched).unwrap_or(0);
+fn measure(name: &str, variables: u16, job: &mut dyn FnMut() -> bool) {
+    let (succeeded, instructions) = counter::instructions(black_box(&mut *job));
     defmt::assert!(succeeded);
+    let stack = counter::stack(&mut || _ = job());
     defmt::println!(
         "{=str} {} variables {} instructions {} stack",
         name,
-        vertices,
+        variables,
         instructions,
         stack
     );
-}
-
-/// The board's free-running 25 MHz counter.
-fn ticks() -> u32 {
-    const FPGAIO_COUNTER: *const u32 = 0x4002_8018 as _;
-    // SAFETY: the AN386 image has this register, and reading it has no effect.
-    unsafe { FPGAIO_COUNTER.read_volatile() }
 }

@@ -50,4 +50,8 @@ impl Assignment for Placement {
     fn edits(&self, site: Site) -> impl Iterator<Item = Edit> {
         self.edits.get(&site).into_iter().flatten().copied()
     }
+
+    fn vanished(&self, inst: Inst) -> bool {
+        self.locations.get(inst.index()).is_none_or(Option::is_none)
+    }
 }
