@@ -6,13 +6,12 @@
 
 use super::allocation::{EditId, Kind, Listed, Spot};
 use super::moves::{Move, Sequencer};
-use super::pipeline::Job;
 use super::program::SiteId;
-use super::room::{Link, Map};
+use super::room::{Link, Map, Room};
 use super::scan::{Outcome, Transfer};
 use super::slots::Frame;
 use super::values::{Place, Values};
-use super::{Error, RegSet};
+use super::{Error, Machine, RegSet};
 
 /// The edits of a function, its frame, and the registers that it writes.
 pub(super) struct Edits<'s> {
@@ -31,13 +30,14 @@ struct Emitter<'a, 's> {
 
 #[inline(never)]
 pub(super) fn emit<'s>(
-    job: &mut Job<'_, 's>,
+    machine: &Machine<'_>,
+    values: &Values,
+    sites: usize,
     transfers: &[Transfer],
     outcome: &Outcome,
     frame: Frame,
+    room: &mut Room<'s>,
 ) -> Result<Edits<'s>, Error> {
-    let (machine, values, sites, room) =
-        (job.machine, &*job.liveness.values, job.program.site_count(), &mut job.room);
     let (lists, moves) = (room.zeroed(sites)?, room.keep(outcome.largest_group)?);
     let sequencer = Sequencer::new(machine, frame, outcome.largest_group > 1, room)?;
     let mut emitter = Emitter { values, lists, moves, sequencer };

@@ -5,10 +5,10 @@
 //! of them left them, less what the others lack. A loop keeps only what it uses.
 
 use super::cfg::EdgeId;
-use super::emit::Edits;
 use super::machine::{Mask, members};
-use super::pipeline;
-use super::scan::{Policy, Scan, narrow};
+use super::pipeline::{self, Job};
+use super::room::Room;
+use super::scan::{self, Outcome, Policy, Scan, narrow};
 use super::values::Val;
 use super::{Allocation, Block, Class, Error, Function, Machine, Reg, RegSet};
 
@@ -18,18 +18,16 @@ pub fn linear_scan<'s>(
     machine: &Machine<'_>,
     scratch: &'s mut [u64],
 ) -> Result<Allocation<'s>, Error> {
-    pipeline::allocate(function, machine, scratch, run)
+    pipeline::allocate(function, machine, scratch, run, false)
 }
 
-pub(super) fn run<'s>(job: &mut pipeline::Job<'_, 's>) -> Result<Edits<'s>, Error> {
-    job.run(&mut LinearScan)
+pub(super) fn run(job: &mut Job<'_, '_>, room: &mut Room<'_>) -> Result<Outcome, Error> {
+    scan::run(job, room, &mut LinearScan)
 }
 
 struct LinearScan;
 
 impl Policy for LinearScan {
-    const SHARES_SLOTS: bool = false;
-
     #[inline(always)]
     fn pick(&self, scan: &Scan<'_, '_>, value: Val, class: Class, vacant: Mask) -> Option<Reg> {
         if vacant == 0 {

@@ -4,7 +4,7 @@ use super::emit::Edits;
 use super::liveness::Liveness;
 use super::program::Program;
 use super::room::Room;
-use super::scan::{self, Policy};
+use super::scan::{Outcome, Transfer};
 use super::slots::{self, Frame};
 use super::{Allocation, Error, Function, Inst, Machine, RegSet, emit, webs};
 
@@ -14,42 +14,46 @@ pub(super) struct Job<'a, 's> {
     pub(super) clobbers: &'a dyn Fn(Inst) -> RegSet,
     pub(super) program: Program<'s>,
     pub(super) liveness: Liveness<'s>,
-    pub(super) room: Room<'s>,
 }
 
-/// Loads `function`, and hands it to `strategy`.
+/// Allocates `function`. The `strategy` prepares its policy and runs the scan. With `shares_slots`,
+/// block parameters are given the slots of their arguments where they can be.
 #[inline(always)]
 pub(super) fn allocate<'s>(
     function: &impl Function,
     machine: &Machine<'_>,
     scratch: &'s mut [u64],
-    strategy: impl FnOnce(&mut Job<'_, 's>) -> Result<Edits<'s>, Error>,
+    strategy: impl FnOnce(&mut Job<'_, '_>, &mut Room<'_>) -> Result<Outcome, Error>,
+    shares_slots: bool,
 ) -> Result<Allocation<'s>, Error> {
-    let mut room = Room::new(scratch);
-    let (program, liveness) = Program::load(function, machine, &mut room)?;
-    let mut job =
-        Job { machine, clobbers: &|inst| function.clobbers(inst), program, liveness, room };
-    let Edits { lists, edits, frame, written } = strategy(&mut job)?;
-    let (program, values, peak) = (job.program, job.liveness.values, job.room.peak());
-    Ok(Allocation { program, values, lists, edits, frame_size: frame.size, written, peak })
-}
-
-impl<'s> Job<'_, 's> {
-    /// Allocates under `policy`.
-    #[inline(always)]
-    pub(super) fn run<P: Policy>(&mut self, policy: &mut P) -> Result<Edits<'s>, Error> {
-        let (transfers, outcome) = scan::run(self, policy)?;
-        let Self { machine, program, liveness, room, .. } = self;
-        let mut frame = Frame::default();
-        if outcome.spills {
-            slots::extend_lives(program, liveness);
-            let sharing = if P::SHARES_SLOTS {
-                webs::join(program, liveness, transfers, room)?
+    let room = &mut Room::new(scratch);
+    let (program, liveness) = Program::load(function, machine, room)?;
+    let mut job = Job { machine, clobbers: &|inst| function.clobbers(inst), program, liveness };
+    let outcome = room.scope(|room| strategy(&mut job, room))?;
+    let transfers = room.salvage::<usize, Transfer>(outcome.transfers)?.as_slice();
+    let Job { program, mut liveness, .. } = job;
+    let mut frame = Frame::default();
+    if outcome.spills {
+        slots::extend_lives(&program, &mut liveness);
+        frame = room.scope(|room| {
+            let sharing = if shares_slots {
+                webs::join(&program, &mut liveness, transfers, room)?
             } else {
                 None
             };
-            frame = slots::assign(liveness.values, sharing, machine, room)?;
-        }
-        emit::emit(self, transfers, &outcome, frame)
+            slots::assign(liveness.values, sharing, machine, room)
+        })?;
     }
+    let values = &*liveness.values;
+    let Edits { lists, edits, frame, written } =
+        emit::emit(machine, values, program.site_count(), transfers, &outcome, frame, room)?;
+    Ok(Allocation {
+        program,
+        values,
+        lists,
+        edits,
+        frame_size: frame.size,
+        written,
+        peak: room.peak(),
+    })
 }

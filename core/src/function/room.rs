@@ -1,8 +1,10 @@
 //! Carves tables out of the caller's buffer, when their sizes depend on the data.
 //!
-//! What is taken is never given back, and no choice depends on what is left. So a buffer as long
-//! as the peak suffices. One list at a time may grow: it fills the free space, and is then kept.
+//! No choice depends on what is left, so a buffer as long as the peak suffices. One list at a time
+//! may grow: it fills the free space, and is then kept. What is taken within a scope is given back
+//! at its end, and the list that was growing there can be salvaged.
 
+use core::cell::Cell;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut, Index, IndexMut};
 
@@ -18,11 +20,13 @@ pub(super) struct Room<'s> {
     capacity: usize,
     /// The most that was in use while some of the free space was borrowed.
     borrowed_peak: usize,
+    /// The words that the last scope gave back.
+    freed: usize,
 }
 
 impl<'s> Room<'s> {
     pub(super) fn new(buffer: &'s mut [u64]) -> Self {
-        Self { capacity: buffer.len(), free: buffer, borrowed_peak: 0 }
+        Self { capacity: buffer.len(), free: buffer, borrowed_peak: 0, freed: 0 }
     }
 
     fn used(&self) -> usize {
@@ -43,6 +47,33 @@ impl<'s> Room<'s> {
         self.borrowed_peak = self.borrowed_peak.max(self.used() + words);
     }
 
+    /// Runs `job`, and frees what it takes.
+    #[inline]
+    pub(super) fn scope<T>(&mut self, job: impl FnOnce(&mut Room<'_>) -> T) -> T {
+        let free = self.free.len();
+        let mut inner = Room { free: self.free, ..*self };
+        let outcome = job(&mut inner);
+        (self.borrowed_peak, self.freed) = (inner.peak(), free - inner.free.len());
+        outcome
+    }
+
+    /// Keeps the `len` items that a list left in the scope that has just ended.
+    #[inline]
+    pub(super) fn salvage<I: Idx, T: Pod>(
+        &mut self,
+        len: usize,
+    ) -> Result<&'s mut Map<I, T>, Error> {
+        self.close_gap(words_for(len, size_of::<T>()));
+        self.keep(len)
+    }
+
+    fn close_gap(&mut self, words: usize) {
+        self.note_borrowed(self.freed + words);
+        // `copy_within` would link a kilobyte of `memmove`.
+        let cells = Cell::from_mut(&mut *self.free).as_slice_of_cells();
+        cells.iter().zip(&cells[self.freed..][..words]).for_each(|(to, from)| to.set(from.get()));
+    }
+
     /// What to report when a growing list has filled the free space.
     pub(super) fn exhausted(&self) -> Error {
         Error::ScratchTooSmall { needed: self.capacity + 1 }
@@ -52,7 +83,7 @@ impl<'s> Room<'s> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
     fn words(&mut self, len: usize, size: usize, clear: bool) -> Result<&'s mut [u64], Error> {
-        let words = len.saturating_mul(size).div_ceil(size_of::<u64>());
+        let words = words_for(len, size);
         if words > self.free.len() {
             return Err(Error::ScratchTooSmall { needed: self.used() + words });
         }
@@ -86,6 +117,11 @@ impl<'s> Room<'s> {
         let len = (size_of_val(self.free) / size_of::<T>()).min(u32::MAX as usize - 1);
         Pile { capacity: self.capacity, items: Map::wrap_mut(view(self.free, len)), len: 0 }
     }
+}
+
+#[inline(always)]
+fn words_for(len: usize, size: usize) -> usize {
+    len.saturating_mul(size).div_ceil(size_of::<u64>())
 }
 
 /// The first `len` items of type `T` in `words`.

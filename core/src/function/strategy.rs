@@ -48,11 +48,12 @@ impl Strategy {
         machine: &Machine<'_>,
         scratch: &'s mut [u64],
     ) -> Result<Allocation<'s>, Error> {
-        pipeline::allocate(function, machine, scratch, |job| match self {
-            Self::Greedy => greedy::run(job),
-            Self::LinearScan => linear_scan::run(job),
-            Self::Coloring => coloring::run(job),
-        })
+        let run = match self {
+            Self::Greedy => greedy::run,
+            Self::LinearScan => linear_scan::run,
+            Self::Coloring => coloring::run,
+        };
+        pipeline::allocate(function, machine, scratch, run, self != Self::LinearScan)
     }
 }
 

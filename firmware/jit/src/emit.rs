@@ -43,6 +43,7 @@ impl Code<'_> {
 }
 
 /// Writes `ir` into `buffer`, as `assignment` places it. That writes the registers in `written`.
+#[inline(never)]
 pub fn emit<'c>(
     ir: &Ir,
     assignment: &impl Assignment,

@@ -91,6 +91,7 @@ pub fn compile<'c, 's>(
     scratch: &'s mut [u64],
     buffer: &'c mut [u16],
 ) -> Result<(Code<'c>, Allocation<'s>), Error> {
+    // The steps are not inlined, so that their stack frames do not add up.
     ir.translate(program, environment)?;
     let allocation =
         with_machine(options.registers, |machine| options.strategy.allocate(ir, machine, scratch))?;

@@ -18,6 +18,7 @@ enum Item {
 
 impl Ir {
     /// Replaces the contents with those of `program`.
+    #[inline(never)]
     pub fn translate(
         &mut self,
         program: &Program<'_>,

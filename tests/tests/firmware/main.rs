@@ -73,6 +73,26 @@ fn the_example_runs_every_strategy_and_handles_failures() {
 
 #[test]
 #[ignore = "needs QEMU, defmt-print and the thumbv7em-none-eabi target"]
+fn the_jit_agrees_with_its_interpreter_and_meets_its_budgets() {
+    let log = cargo("run --bin jit", succeeded);
+    println!("{log}");
+    assert!(log.contains("300 random programs agree"));
+    let figures = |marker: &str| -> Vec<Vec<u64>> {
+        let lines = log.lines().filter(|line| line.contains(marker));
+        lines.map(|line| line.split(' ').filter_map(|word| word.parse().ok()).collect()).collect()
+    };
+    let runs = figures("executes");
+    let [allocated, stacked, interpreted] =
+        [0, 1, 2].map(|at| runs.iter().map(|run| run[at]).sum::<u64>());
+    assert!(runs.len() == 4 && stacked >= 2 * allocated && interpreted >= 5 * allocated);
+    let [_, median, most, stack] = figures("of buffers")[0][..] else {
+        panic!("no report of memory")
+    };
+    assert!(median <= 16 * KIB && most <= 19 * KIB && stack <= 3 * KIB);
+}
+
+#[test]
+#[ignore = "needs QEMU, defmt-print and the thumbv7em-none-eabi target"]
 fn a_failure_on_the_chip_fails_the_run() {
     let output = cargo(&check("run", "parity", "sabotage"), |output| output);
     assert!(!output.status.success());

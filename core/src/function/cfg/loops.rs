@@ -24,7 +24,7 @@ struct Work {
 struct Irreducible;
 
 #[inline(never)]
-pub(super) fn find<'s>(cfg: &mut Cfg<'s>, room: &mut Room<'s>) -> Result<(), Error> {
+pub(super) fn find(cfg: &mut Cfg<'_>, room: &mut Room<'_>) -> Result<(), Error> {
     let work = room.keep(cfg.len())?;
     let mut dominators = None;
     while nest(cfg, work, dominators.as_ref()).is_err() {
@@ -87,7 +87,7 @@ fn outermost(work: &mut Map<Block, Work>, mut block: Block) -> Block {
 }
 
 /// Reorders the blocks so that each loop stands where its header stood, and sets their depths.
-fn gather<'s>(cfg: &mut Cfg<'s>, room: &mut Room<'s>) -> Result<(), Error> {
+fn gather(cfg: &mut Cfg<'_>, room: &mut Room<'_>) -> Result<(), Error> {
     let order: &mut Map<Rank, Block> = room.keep(cfg.order.len())?;
     // The next free place within each loop, and outside all of them.
     let cursors: &mut Map<Block, u32> = room.keep(cfg.len())?;
@@ -102,6 +102,6 @@ fn gather<'s>(cfg: &mut Cfg<'s>, room: &mut Room<'s>) -> Result<(), Error> {
         (node.rank, node.depth) = (Link::to(rank), depth + u32::from(node.loop_size > 0));
         (order[rank], cursors[block]) = (block, rank.0 + 1);
     }
-    cfg.order = order.as_mut_slice();
+    cfg.order.copy_from_slice(order.as_slice());
     Ok(())
 }

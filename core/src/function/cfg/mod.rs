@@ -141,7 +141,7 @@ impl<'s> Cfg<'s> {
         };
         cfg.search(if prologue { Block::new(count) } else { entry }, room)?;
         if cfg.has_cycles {
-            loops::find(&mut cfg, room)?;
+            room.scope(|room| loops::find(&mut cfg, room))?;
         }
         Ok(cfg)
     }

@@ -15,7 +15,7 @@ use crate::function::operand::Turn;
 use crate::function::operand::flags::{DEF, EARLY, LAST};
 use crate::function::pipeline::Job;
 use crate::function::program::{Op, Program, Shape};
-use crate::function::room::{Map, Pile};
+use crate::function::room::{Map, Pile, Room};
 use crate::function::values::{Place, Val};
 use crate::function::{Block, Class, Error, Inst, Reg, RegSet};
 use crate::graph::{Graph, GraphIn, storage_len};
@@ -36,11 +36,12 @@ struct Node {
 
 /// Sets the `colors` of the values of `class`.
 pub(super) fn color(
-    job: &mut Job<'_, '_>,
+    job: &Job<'_, '_>,
+    room: &mut Room<'_>,
     class: Class,
     colors: &mut Map<Val, Place>,
 ) -> Result<(), Error> {
-    let Job { machine, clobbers, program, liveness, room } = job;
+    let Job { machine, clobbers, program, liveness } = job;
     let infos = (0..).map(Val).zip(liveness.values.as_slice()).skip(1);
     let values = infos.filter(|(_, info)| info.class() == class).map(|(value, _)| value);
     let order = Order::new(machine.order(), class);

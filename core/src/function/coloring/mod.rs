@@ -9,12 +9,11 @@
 mod graph;
 
 use super::cfg::EdgeId;
-use super::emit::Edits;
 use super::machine::{Mask, members};
 use super::operand::flags::LAST;
 use super::pipeline::{self, Job};
-use super::room::Map;
-use super::scan::{Policy, Registers, Scan};
+use super::room::{Map, Room};
+use super::scan::{self, Outcome, Policy, Registers, Scan};
 use super::values::{Place, Val};
 use super::{Allocation, Block, Class, Error, Function, Machine, Reg};
 
@@ -27,15 +26,15 @@ pub fn coloring<'s>(
     machine: &Machine<'_>,
     scratch: &'s mut [u64],
 ) -> Result<Allocation<'s>, Error> {
-    pipeline::allocate(function, machine, scratch, run)
+    pipeline::allocate(function, machine, scratch, run, true)
 }
 
-pub(super) fn run<'s>(job: &mut Job<'_, 's>) -> Result<Edits<'s>, Error> {
-    let colors = job.room.zeroed(job.liveness.values.len())?;
+pub(super) fn run(job: &mut Job<'_, '_>, room: &mut Room<'_>) -> Result<Outcome, Error> {
+    let colors = room.zeroed(job.liveness.values.len())?;
     for class in Class::ALL {
-        graph::color(job, class, colors)?;
+        room.scope(|room| graph::color(job, room, class, colors))?;
     }
-    job.run(&mut Colors(colors))
+    scan::run(job, room, &mut Colors(colors))
 }
 
 /// The register that the graph gives each value, if any.

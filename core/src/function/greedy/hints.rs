@@ -11,7 +11,7 @@ use crate::function::operand::Turn;
 use crate::function::operand::flags::{DEF, LAST};
 use crate::function::pipeline::Job;
 use crate::function::program::{Body, OpId, Program, Shape};
-use crate::function::room::{Map, Pile};
+use crate::function::room::{Map, Pile, Room};
 use crate::function::values::{Place, Val};
 use crate::function::{Block, Class, Error, Inst, Machine, RegSet};
 
@@ -45,8 +45,8 @@ pub(super) struct Hints<'s> {
 
 impl<'s> Hints<'s> {
     #[inline(never)]
-    pub(super) fn new(job: &mut Job<'_, 's>) -> Result<Self, Error> {
-        let Job { program, liveness, room, machine, clobbers } = job;
+    pub(super) fn new(job: &Job<'_, '_>, room: &mut Room<'s>) -> Result<Self, Error> {
+        let Job { program, liveness, machine, clobbers } = job;
         let (count, cfg) = (liveness.values.len(), &program.cfg);
         let (values, crossing) = (room.zeroed(count)?, Dense::new(count, room)?);
         let mut hints = Self { values, crossing, calls: &[], wished: RegSet::EMPTY };

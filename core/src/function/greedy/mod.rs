@@ -14,13 +14,12 @@ use hints::Hints;
 use pressure::Pressure;
 
 use super::cfg::EdgeId;
-use super::emit::Edits;
 use super::machine::Mask;
 use super::operand::Turn;
 use super::pipeline::{self, Job};
 use super::program::{Op, OpId};
-use super::room::Map;
-use super::scan::{Policy, Scan, narrow};
+use super::room::{Map, Room};
+use super::scan::{self, Outcome, Policy, Scan, narrow};
 use super::values::{Place, Val};
 use super::{Allocation, Block, Class, Error, Function, Machine, Reg, RegSet};
 
@@ -33,16 +32,20 @@ pub fn greedy<'s>(
     machine: &Machine<'_>,
     scratch: &'s mut [u64],
 ) -> Result<Allocation<'s>, Error> {
-    pipeline::allocate(function, machine, scratch, run)
+    pipeline::allocate(function, machine, scratch, run, true)
 }
 
-pub(super) fn run<'s>(job: &mut Job<'_, 's>) -> Result<Edits<'s>, Error> {
-    let mut hints = Hints::new(job)?;
-    let loops = pressure::measure(job, &mut hints)?;
+pub(super) fn run(job: &mut Job<'_, '_>, room: &mut Room<'_>) -> Result<Outcome, Error> {
+    let mut hints = Hints::new(job, room)?;
+    let loops = pressure::measure(job, room, &mut hints)?;
     let candidates =
         if loops.len() > 0 { job.liveness.values.len().min(header::CANDIDATES) } else { 0 };
-    let candidates = job.room.keep(candidates)?;
-    job.run(&mut Greedy { hints, loops, candidates, header: None, carried: RegSet::EMPTY })
+    let candidates = room.keep(candidates)?;
+    scan::run(
+        job,
+        room,
+        &mut Greedy { hints, loops, candidates, header: None, carried: RegSet::EMPTY },
+    )
 }
 
 struct Greedy<'s> {

@@ -9,7 +9,7 @@ use super::hints::Hints;
 use crate::function::operand::flags::{DEF, LAST};
 use crate::function::pipeline::Job;
 use crate::function::program::{Op, Shape};
-use crate::function::room::Map;
+use crate::function::room::{Map, Room};
 use crate::function::values::Val;
 use crate::function::{Block, Class, Error};
 
@@ -48,13 +48,14 @@ fn raise(peak: &mut [u8; 3], live: Counts) {
 /// The pressure in each loop, by its header. Also marks what is live around a loop with calls.
 #[inline(never)]
 pub(super) fn measure<'s>(
-    job: &mut Job<'_, 's>,
+    job: &Job<'_, '_>,
+    room: &mut Room<'s>,
     hints: &mut Hints<'_>,
 ) -> Result<&'s Map<Block, Pressure>, Error> {
     let cfg = &job.program.cfg;
     let order = if cfg.has_cycles() { cfg.order() } else { &[] };
     let loops: &mut Map<Block, Pressure> =
-        job.room.zeroed(if order.is_empty() { 0 } else { cfg.len() })?;
+        room.zeroed(if order.is_empty() { 0 } else { cfg.len() })?;
     for &block in order.iter().rev() {
         let (body, Some(header)) = (&job.program.bodies[block], cfg.loop_header(block)) else {
             continue;

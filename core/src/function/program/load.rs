@@ -46,13 +46,19 @@ impl<'s> Program<'s> {
         let liveness = if form == Form::Ssa {
             let mut names = Ssa(room.zeroed(values as usize)?);
             program.check_ssa_edges()?;
-            let values = program.fill(function, machine, &mut names, room)?;
+            let loaded = program.fill(function, machine, &mut names, room)?;
+            program.ops = room.keep(loaded.ops)?;
+            let values = program.values(loaded, room)?;
             Liveness::new(&mut program, values, room)?.map_err(|Undefined(value, block)| {
                 Error::Undefined(names.original(value), Position::Block(block))
             })?
         } else {
-            let mut names = Variables::new(function, &program.cfg, room)?;
-            let values = program.fill(function, machine, &mut names, room)?;
+            let loaded = room.scope(|room| {
+                let mut names = Variables::new(function, &program.cfg, room)?;
+                program.fill(function, machine, &mut names, room)
+            })?;
+            program.ops = room.salvage(loaded.ops)?;
+            let values = program.values(loaded, room)?;
             // Each variable was seen to be assigned, and renaming keeps that so.
             Liveness::new(&mut program, values, room)?.map_err(|_| Error::TooLarge)?
         };
@@ -70,15 +76,15 @@ impl<'s> Program<'s> {
         back.map_or(Ok(()), |edge| Err(Error::LoopToEntry(cfg.edges[edge].from)))
     }
 
-    /// Loads every block, and makes the table of values.
+    /// Loads every block, and leaves the operands lying in `room`.
     #[inline(never)]
     fn fill(
         &mut self,
         function: &impl Function,
         machine: &Machine<'_>,
         names: &mut impl Names,
-        room: &mut Room<'s>,
-    ) -> Result<&'s mut Values, Error> {
+        room: &mut Room<'_>,
+    ) -> Result<Loaded, Error> {
         let mut loader = Loader {
             function,
             machine,
@@ -90,17 +96,31 @@ impl<'s> Program<'s> {
         for rank in 0..self.cfg.order().len() {
             loader.block(self, self.cfg.order()[rank], rank == 0)?;
         }
-        let (ops, Loader { next_value, has_backings, .. }) = (loader.ops.len(), loader);
+        let Loader { ops, next_value, has_backings, .. } = loader;
+        Ok(Loaded { ops: ops.len(), next_value, has_backings })
+    }
+
+    /// Makes the table of values.
+    #[inline]
+    fn values(&self, loaded: Loaded, room: &mut Room<'s>) -> Result<&'s mut Values, Error> {
+        let Loaded { next_value, has_backings, .. } = loaded;
         if next_value.0 > LIMIT {
             return Err(Error::TooLarge);
         }
-        self.ops = room.keep(ops)?;
         let values: &mut Values = room.zeroed(next_value.0 as usize)?;
         for def in self.ops.as_slice().iter().filter(|op| has_backings && op.is(BACKED)) {
             values[def.value].backing = bytemuck::must_cast(def.next_use);
         }
         Ok(values)
     }
+}
+
+/// What a [`Loader`] has counted.
+#[derive(Clone, Copy)]
+struct Loaded {
+    ops: usize,
+    next_value: Val,
+    has_backings: bool,
 }
 
 struct Loader<'a, F, N> {

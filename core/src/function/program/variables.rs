@@ -80,29 +80,39 @@ impl<'s> Variables<'s> {
         cfg: &Cfg<'_>,
         room: &mut Room<'s>,
     ) -> Result<Self, Error> {
-        let variables = room.zeroed(function.value_count() as usize)?;
-        let mut notes = Notes { function, variables, events: room.pile(), rank: 0 };
-        notes.take(cfg)?;
-        let (variables, events) = (notes.variables, notes.events.len());
-        let events = &*room.keep(events)?;
-
-        let (entries, dominators) = (room.zeroed(cfg.len())?, &Dominators::new(cfg, room)?);
-        let (stack, ranks) = (room.keep(cfg.len())?, room.keep(cfg.len())?);
-        let mut walk = Walk { cfg, dominators, events, entries, stack, ranks, live: room.pile() };
-        for (number, variable) in (0..).zip(variables.as_mut_slice()) {
-            let class = variable.current.class();
-            if let Some(block) = walk.variable(number, variable.last_event)? {
-                if function.form() != Form::Lenient {
-                    let value = Value::new(class, number);
-                    return Err(Error::Undefined(value, Position::Block(block)));
-                }
-                // The loader makes a value of each class first, which may hold anything.
-                variable.current = variable.current.with(Val(1 + class as u32));
-            }
-        }
-        let (entries, live) = (walk.entries, walk.live.len());
-        Ok(Self { variables, entries, live: room.keep(live)? })
+        let (variables, entries) =
+            (room.zeroed(function.value_count() as usize)?, room.zeroed(cfg.len())?);
+        let live = room.scope(|room| analyse(function, cfg, variables, entries, room))?;
+        Ok(Self { variables, entries, live: room.salvage(live)? })
     }
+}
+
+/// Leaves the list of what is live lying in `room`, and returns its length.
+#[inline]
+fn analyse(
+    function: &impl Function,
+    cfg: &Cfg<'_>,
+    variables: &mut Map<usize, Variable>,
+    entries: &mut Map<Block, Entry>,
+    room: &mut Room<'_>,
+) -> Result<usize, Error> {
+    let mut notes = Notes { function, variables, events: room.pile(), rank: 0 };
+    notes.take(cfg)?;
+    let events = notes.events.len();
+    let (events, dominators) = (&*room.keep(events)?, &Dominators::new(cfg, room)?);
+    let (stack, ranks) = (room.keep(cfg.len())?, room.keep(cfg.len())?);
+    let mut walk = Walk { cfg, dominators, events, entries, stack, ranks, live: room.pile() };
+    for (number, variable) in (0..).zip(variables.as_mut_slice()) {
+        let class = variable.current.class();
+        if let Some(block) = walk.variable(number, variable.last_event)? {
+            if function.form() != Form::Lenient {
+                return Err(Error::Undefined(Value::new(class, number), Position::Block(block)));
+            }
+            // The loader makes a value of each class first, which may hold anything.
+            variable.current = variable.current.with(Val(1 + class as u32));
+        }
+    }
+    Ok(walk.live.len())
 }
 
 /// The pass that notes the events of each variable.
@@ -195,9 +205,18 @@ impl Walk<'_, '_> {
             self.entries[cfg.order()[key as usize / 2]].assigned = stamp;
             assignments += 1;
         }
+        let readers = || keys().filter(|key| key % 2 == 0).map(|key| cfg.order()[key as usize / 2]);
+        if assignments == 1 {
+            // Such a variable is an SSA value already, and its name never changes.
+            let assigner = cfg.order()[self.ranks[0].0 as usize];
+            if readers()
+                .all(|reader| reader != assigner && self.dominators.dominates(assigner, reader))
+            {
+                return Ok(None);
+            }
+        }
         let mut unassigned = None;
-        for key in keys().filter(|key| key % 2 == 0) {
-            let reader = cfg.order()[key as usize / 2];
+        for reader in readers() {
             self.stack[0] = reader;
             let mut height = usize::from(self.mark(reader, number, assignments)?);
             while height > 0 {

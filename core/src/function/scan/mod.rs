@@ -30,7 +30,7 @@ use super::liveness::LiveSets;
 use super::operand::Turn;
 use super::pipeline::Job;
 use super::program::{Op, OpId, Program, Shape, SiteId};
-use super::room::Map;
+use super::room::{Map, Room};
 use super::values::{Place, Val, Values};
 use super::{Block, Class, Error, Inst, Machine, Reg, RegSet};
 
@@ -66,23 +66,26 @@ pub(super) struct Scan<'a, 's> {
     outcome: Outcome,
 }
 
-/// What the scan leaves, besides the locations of operands and its transfers.
+/// What the scan leaves, besides the locations of operands.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Outcome {
     /// The registers that instructions write.
     pub(super) written: RegSet,
+    pub(super) transfers: usize,
     /// The most transfers in one group.
     pub(super) largest_group: usize,
     /// Whether any value needs a slot.
     pub(super) spills: bool,
 }
 
+/// Leaves the transfers lying in `room`.
 #[inline(never)]
-pub(super) fn run<'s>(
-    job: &mut Job<'_, 's>,
+pub(super) fn run(
+    job: &mut Job<'_, '_>,
+    room: &mut Room<'_>,
     policy: &mut impl Policy,
-) -> Result<(&'s [Transfer], Outcome), Error> {
-    let Job { machine, clobbers, program, liveness, room } = job;
+) -> Result<Outcome, Error> {
+    let Job { machine, clobbers, program, liveness } = job;
     let (values, holders): (&mut Values, _) = (liveness.values, room.zeroed(machine.reg_bound())?);
     let exhausted = room.exhausted();
     let mut scan = Scan {
@@ -109,9 +112,10 @@ pub(super) fn run<'s>(
         }
     }
     scan.fault.map_or(Ok(()), Err)?;
-    let (outcome, borrowed, count) = (scan.outcome, scan.log.room(), scan.log.transfer_count());
+    let outcome = Outcome { transfers: scan.log.transfer_count(), ..scan.outcome };
+    let borrowed = scan.log.room();
     room.note_borrowed(borrowed);
-    Ok((room.keep::<usize, Transfer>(count)?.as_slice(), outcome))
+    Ok(outcome)
 }
 
 impl Scan<'_, '_> {

@@ -9,9 +9,6 @@ use crate::function::{Block, Class, Reg};
 
 /// Choices that affect the cost of an allocation, but never whether it is right.
 pub(in crate::function) trait Policy: Sized {
-    /// Whether it is worth finding block parameters that can share a slot with their arguments.
-    const SHARES_SLOTS: bool = true;
-
     /// One of the `vacant` registers for `value`. Without one, [`Policy::victim`] is asked.
     fn pick(&self, scan: &Scan<'_, '_>, value: Val, class: Class, vacant: Mask) -> Option<Reg>;
 

@@ -45,7 +45,7 @@ fn main() -> ! {
         let trial = Trial::new(&program, seed);
         out_of_bounds += u32::from(trial.is_out_of_bounds());
         for strategy in Strategy::ALL {
-            for (registers, padding) in [(4, 0), (5, 250), (7, 1020), (12, 0)] {
+            for (registers, padding) in [(4, 0), (5, 250), (7, 1020), (12, 0), (12, 1100)] {
                 let (options, Buffers { ir, scratch, code }) =
                     (Options { strategy, registers, padding }, &mut *buffers);
                 let (code, _) =

@@ -47,8 +47,9 @@ pub fn speed(name: &str, program: &Program<'_>, Buffers { ir, scratch, code }: &
     );
 }
 
-/// Finds the RAM that random programs of at least 200 instructions need, stack included.
+/// Finds the RAM that random programs of at least 200 instructions need.
 pub fn memory(Buffers { ir, scratch, code }: &mut Buffers) {
+    let mut deepest = 0;
     let mut totals: [usize; 100] = core::array::from_fn(|seed| {
         let bytes = random(seed as u64, 200);
         let program = Program::new(&bytes).unwrap();
@@ -58,12 +59,14 @@ pub fn memory(Buffers { ir, scratch, code }: &mut Buffers) {
                 compile(&program, environment, Options::default(), ir, scratch, code).unwrap();
             buffers = size_of::<Ir>() + 8 * allocation.scratch_used() + size_of_val(code.halfwords);
         });
-        buffers + stack
+        deepest = deepest.max(stack);
+        buffers
     });
     totals.sort_unstable();
     defmt::info!(
-        "200 instructions compile in {} bytes of RAM at the median, and {} at most",
+        "200 random instructions need {} bytes of buffers at the median and {} at most, and {} of stack",
         totals[50],
-        totals[99]
+        totals[99],
+        deepest
     );
 }

@@ -32,7 +32,14 @@ impl Trial {
         let mut array = initial;
         let (result, interpreted) =
             counter::instructions(|| interpret(program, arguments, &mut array, host));
-        Self { seed, arguments, initial, array: Cell::new(initial), expected: (result, array), interpreted }
+        Self {
+            seed,
+            arguments,
+            initial,
+            array: Cell::new(initial),
+            expected: (result, array),
+            interpreted,
+        }
     }
 
     pub fn is_out_of_bounds(&self) -> bool {
@@ -65,7 +72,10 @@ impl Trial {
 /// Mixes its arguments so that their order matters, and destroys every register that it may.
 extern "C" fn host(a: i32, b: i32, c: i32, d: i32, e: i32, f: i32) -> i32 {
     let aligned = 0_u64;
-    defmt::assert!(black_box(&raw const aligned).addr().is_multiple_of(8), "the stack is misaligned");
+    defmt::assert!(
+        black_box(&raw const aligned).addr().is_multiple_of(8),
+        "the stack is misaligned"
+    );
     // SAFETY: it only writes the registers that it names.
     unsafe { core::arch::asm!("", inout("r1") -1 => _, inout("r2") -2 => _, inout("r3") -3 => _) };
     a ^ b.rotate_left(3)
