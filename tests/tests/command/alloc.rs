@@ -20,7 +20,7 @@ end:
     return c@r0, b@r1, @r13
 
 cost 2: 0 moves, 1 store, 1 load
-frame size 1; writes r0, r1; must save r1
+frame size 1; writes r0-r1; must save r1
 ";
     assert_eq!(alloc(text).ok(), listing);
     assert_eq!(
