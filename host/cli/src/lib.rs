@@ -2,6 +2,7 @@
 
 mod alloc;
 mod color;
+mod compile;
 mod input;
 mod menu;
 mod output;
@@ -41,13 +42,18 @@ enum Command {
     Datasets(ranges::Datasets),
     Menu(menu::Menu),
     Alloc(alloc::Alloc),
+    Check(compile::Check),
+    Compile(compile::Compile),
+    Run(compile::Run),
 }
 
-/// How a command that understood its input ends.
+/// How a command ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
     Yes,
     No,
+    /// It has reported what is wrong with the input.
+    BadInput,
 }
 
 /// Runs the command on this process's arguments.
@@ -60,11 +66,15 @@ pub fn main() -> ExitCode {
         Some(Command::Datasets(command)) => command.run(),
         Some(Command::Menu(command)) => command.run(),
         Some(Command::Alloc(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::Compile(command)) => command.run(),
+        Some(Command::Run(command)) => command.run(),
         None => ranges::batch(&batch),
     };
     match outcome {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
+        Ok(Answer::BadInput) => ExitCode::from(2),
         Err(error) => {
             output::report(&error);
             ExitCode::from(2)

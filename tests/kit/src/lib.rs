@@ -4,6 +4,7 @@ pub mod corpus;
 pub mod execute;
 pub mod foreign;
 pub mod generate;
+pub mod java;
 pub mod mutate;
 pub mod shapes;
 pub mod trials;

@@ -2,6 +2,7 @@
 
 mod alloc;
 mod color;
+mod compile;
 mod constraints;
 mod corpus;
 mod graphviz;

@@ -1,0 +1,42 @@
+//! The MiniJava compiler and the MIPS simulator.
+
+mod java;
+mod outside;
+mod vapor;
+
+use regtint::function::Strategy;
+use regtint_minijava::{Code, Level, Options, Stage};
+
+const PLAIN: Options = Options { level: Level::Plain, strategy: Strategy::Greedy, registers: 23 };
+
+/// Every strategy, with all registers and with four.
+fn every_setting() -> impl Iterator<Item = Options> + Clone {
+    let with =
+        |strategy| [23, 4].map(|registers| Options { strategy, registers, ..Options::default() });
+    Strategy::ALL.into_iter().flat_map(with).chain([PLAIN])
+}
+
+/// What `code` prints, followed by any fault.
+fn output(code: &Code) -> String {
+    let mut text = Vec::new();
+    let fault = code.run(&mut std::io::empty(), &mut text).err();
+    String::from_utf8(text).unwrap()
+        + &fault.map(|fault| format!("fault: {fault}")).unwrap_or_default()
+}
+
+/// Asserts that `text` prints `expected` at each stage, as read back from its own text. Returns the
+/// last stage.
+#[track_caller]
+fn assert_prints(text: &str, from: Stage, options: Options, expected: &str) -> Code {
+    let mut code =
+        Code::read(text, from, options).unwrap_or_else(|error| panic!("{error:?}\n{text}"));
+    for stage in
+        [Stage::Vapor, Stage::VaporM, Stage::Mips].into_iter().filter(|&stage| stage >= from)
+    {
+        code = code.lower_to(stage, options).unwrap();
+        let again = Code::read(&code.to_string(), stage, PLAIN)
+            .unwrap_or_else(|error| panic!("{error:?}\n{code}"));
+        assert_eq!(output(&again), expected, "{stage:?}, {options:?}\n{text}");
+    }
+    code
+}
