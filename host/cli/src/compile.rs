@@ -34,7 +34,12 @@ pub(crate) struct Input {
 
 impl Input {
     fn options(&self) -> Options {
-        Options { level: self.level, strategy: self.strategy, registers: self.registers }
+        Options {
+            level: self.level,
+            strategy: self.strategy,
+            registers: self.registers,
+            checks: false,
+        }
     }
 
     /// Runs `job` on the program, and reports any error with its line.
@@ -121,7 +126,7 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn run(self) -> Result<Answer, Diagnostic> {
-        let options = self.input.options();
+        let options = Options { checks: self.validate, ..self.input.options() };
         self.input.with_source(|source| {
             let read = |options| Code::read(source.text(), Stage::of(source), options);
             // As it is written, a program is run by the strictest rules that it has.

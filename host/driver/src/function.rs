@@ -41,14 +41,23 @@ pub fn allocate(
     machine: &Machine<'_>,
     strategy: Strategy,
 ) -> Result<Placement, Failure> {
+    let placement = allocate_unchecked(function, machine, strategy)?;
+    check(function, machine, &placement)?;
+    Ok(placement)
+}
+
+/// Allocates `function`. That takes a fraction of the time that checking it does.
+pub fn allocate_unchecked(
+    function: &impl Function,
+    machine: &Machine<'_>,
+    strategy: Strategy,
+) -> Result<Placement, Failure> {
     let run = |scratch: &mut [u64]| {
         strategy.allocate(function, machine, scratch).map(|it| Placement::new(function, &it))
     };
-    let placement = with_room(function, run, |&error| Some(error)).map_err(|error| {
-        validate(function, machine).err().unwrap_or(Diagnosis { error, cause: None })
-    })?;
-    check(function, machine, &placement)?;
-    Ok(placement)
+    let explain =
+        |error| validate(function, machine).err().unwrap_or(Diagnosis { error, cause: None });
+    Ok(with_room(function, run, |&error| Some(error)).map_err(explain)?)
 }
 
 /// Tells whether `function` can be allocated, and why not.

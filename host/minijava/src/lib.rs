@@ -96,11 +96,18 @@ pub struct Options {
     pub strategy: Strategy,
     /// How many registers the allocator may use, from 4 to 23.
     pub registers: u8,
+    /// Whether core's checker proves each allocation right.
+    pub checks: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { level: Level::default(), strategy: Strategy::default(), registers: 23 }
+        Self {
+            level: Level::default(),
+            strategy: Strategy::default(),
+            registers: 23,
+            checks: false,
+        }
     }
 }
 
@@ -167,11 +174,9 @@ impl Code {
                 Self::Vapor(program) if stage == Stage::Mips && program.has_registers => {
                     Self::Mips(mips::translate(program))
                 }
-                Self::Vapor(program) if stage > self.stage() => Self::Vapor(allocate::allocate(
-                    program,
-                    options.strategy,
-                    options.registers.max(4).into(),
-                )?),
+                Self::Vapor(program) if stage > self.stage() => {
+                    Self::Vapor(allocate::allocate(program, options)?)
+                }
                 _ => {
                     return Err(Error::limit(format!(
                         "it is {} already, which comes after {}",

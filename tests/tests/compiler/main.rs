@@ -7,12 +7,14 @@ mod vapor;
 use regtint::function::Strategy;
 use regtint_minijava::{Code, Level, Options, Stage};
 
-const PLAIN: Options = Options { level: Level::Plain, strategy: Strategy::Greedy, registers: 23 };
+const PLAIN: Options =
+    Options { level: Level::Plain, strategy: Strategy::Greedy, registers: 23, checks: true };
 
 /// Every strategy, with all registers and with four.
 fn every_setting() -> impl Iterator<Item = Options> + Clone {
-    let with =
-        |strategy| [23, 4].map(|registers| Options { strategy, registers, ..Options::default() });
+    let with = |strategy| {
+        [23, 4].map(|registers| Options { strategy, registers, level: Level::Full, ..PLAIN })
+    };
     Strategy::ALL.into_iter().flat_map(with).chain([PLAIN])
 }
 

@@ -5,12 +5,13 @@ mod describe;
 mod rewrite;
 
 pub(crate) use describe::Description;
-use regtint::function::{Class, Reg, RegSet, Strategy};
+use regtint::function::{Class, Reg, RegSet};
+use regtint_driver::function;
 use regtint_formats::function::Target;
 use regtint_machine::{Register, Registers};
 
-use crate::Error;
 use crate::vapor::{ARGUMENTS, CALLEE_SAVED, CALLER_SAVED, Program};
+use crate::{Error, Options};
 
 /// The numbers of all 23 registers. Any first few are a fair mix of the kinds.
 const OFFER: [u8; 23] =
@@ -25,29 +26,27 @@ fn regs(registers: Registers) -> RegSet {
 }
 
 /// The machine that offers so many registers. Those that calls have a use for come late.
-pub(crate) fn target(registers: usize) -> Target {
-    let offered: Registers = OFFER.into_iter().take(registers).map(Register::new).collect();
+pub(crate) fn target(registers: u8) -> Target {
+    let offered: Registers =
+        OFFER.into_iter().take(registers.max(4).into()).map(Register::new).collect();
     let special = ARGUMENTS | Register::V0.into();
     let order = [CALLER_SAVED - special, special, CALLEE_SAVED].map(|group| regs(group & offered));
     Target { order: order.to_vec(), callee_saved: order[2], ..Target::default() }
 }
 
-pub(crate) fn allocate(
-    program: &Program,
-    strategy: Strategy,
-    registers: usize,
-) -> Result<Program, Error> {
-    let target = target(registers);
+pub(crate) fn allocate(program: &Program, options: Options) -> Result<Program, Error> {
+    let target = target(options.registers);
+    let place = if options.checks { function::allocate } else { function::allocate_unchecked };
     let functions = program.with_callers().map(|(function, is_called)| {
         let description = Description::new(function, target.machine().allocatable());
-        let placement =
-            regtint_driver::function::allocate(&description.routine, &target.machine(), strategy)
-                .map_err(|failure| {
+        let placement = place(&description.routine, &target.machine(), options.strategy).map_err(
+            |failure| {
                 Error::limit(format!(
                     "in {}: {failure}",
                     program.symbols[function.symbol.0 as usize]
                 ))
-            })?;
+            },
+        )?;
         Ok(rewrite::rewrite(function, &description, &placement, is_called))
     });
     let (symbols, segments) = (program.symbols.clone(), program.segments.clone());

@@ -3,6 +3,7 @@
 use regtint_machine::HEAP_WORDS;
 
 use super::Layout;
+use super::locals::Locals;
 use crate::java::ast::{ClassId, Expression, Form, Method, Operator, Place, Statement};
 use crate::vapor::{
     Binary, Block, BlockId, Exit, Function, Inst, Memory, Region, Symbol, Value, Var,
@@ -15,29 +16,19 @@ pub(super) fn lower(layout: &Layout<'_>, method: &Method<'_>, symbol: Symbol) ->
     if method.result.is_some() {
         function.params = [this].into_iter().chain((0..method.arity as u32).map(Var)).collect();
     }
-    let assigned = (0..method.variables.len()).map(|index| index < method.arity).collect();
-    let mut lowerer = Lowerer {
-        layout,
-        function,
-        this,
-        order: Vec::new(),
-        failures: Vec::new(),
-        assigned,
-        trail: Vec::new(),
-        unassigned: Vec::new(),
-    };
-    let entry = lowerer.new_block();
-    lowerer.order.push(entry);
-    method.body.iter().for_each(|statement| lowerer.statement(statement));
+    let (entry, locals) =
+        (function.add_block(Exit::Return(None)), Locals::new(method.variables.len(), method.arity));
+    let mut lowerer =
+        Lowerer { layout, function, this, order: vec![entry], failures: Vec::new(), locals };
+    for statement in &method.body {
+        lowerer.statement(statement);
+        lowerer.locals.outermost = lowerer.order[lowerer.order.len() - 1];
+    }
     let result = method.result.as_ref().map(|result| lowerer.value(result));
     lowerer.current().exit = Exit::Return(result);
 
-    let Lowerer { mut function, mut order, failures, mut unassigned, .. } = lowerer;
-    unassigned.sort_unstable();
-    unassigned.dedup();
-    function[entry]
-        .insts
-        .splice(..0, unassigned.into_iter().map(|var| Inst::Copy(var, Value::Int(0))));
+    let Lowerer { mut function, mut order, failures, locals, .. } = lowerer;
+    locals.clear_unassigned(&mut function);
     order.extend(failures.into_iter().map(|(_, block)| block));
     function.reorder(&order);
     function
@@ -50,11 +41,7 @@ struct Lowerer<'a> {
     /// The blocks so far. The last is being written.
     order: Vec<BlockId>,
     failures: Vec<(&'static str, BlockId)>,
-    /// Which variables are assigned on every path here, and the order in which they became so.
-    assigned: Vec<bool>,
-    trail: Vec<usize>,
-    /// Those that may be read unassigned. They begin as 0.
-    unassigned: Vec<Var>,
+    locals: Locals,
 }
 
 impl Lowerer<'_> {
@@ -113,15 +100,9 @@ impl Lowerer<'_> {
 
     /// Translates a statement that may not run. Returns the variables that it is first to assign.
     fn optional(&mut self, statement: &Statement<'_>) -> Vec<usize> {
-        let start = self.trail.len();
+        let mark = self.locals.mark();
         self.statement(statement);
-        self.trail.drain(start..).inspect(|&index| self.assigned[index] = false).collect()
-    }
-
-    fn note_assigned(&mut self, index: usize) {
-        if !std::mem::replace(&mut self.assigned[index], true) {
-            self.trail.push(index);
-        }
+        self.locals.undo(mark)
     }
 
     fn statement(&mut self, statement: &Statement<'_>) {
@@ -132,8 +113,8 @@ impl Lowerer<'_> {
                     self.store(Value::Var(self.this), 1 + index, Region::Field, value);
                 }
                 (Place::Variable(index), value) => {
-                    self.add(Inst::Copy(Var(index as u32), value));
-                    self.note_assigned(index);
+                    let var = self.locals.write(index);
+                    self.add(Inst::Copy(var, value));
                 }
             },
             Statement::Store(parts) => {
@@ -152,7 +133,7 @@ impl Lowerer<'_> {
                 second
                     .into_iter()
                     .filter(|it| first.binary_search(it).is_ok())
-                    .for_each(|it| self.note_assigned(it));
+                    .for_each(|it| _ = self.locals.write(it));
             }
             Statement::While(condition, body) => {
                 let [test, start, end] = [(); 3].map(|()| self.new_block());
@@ -200,10 +181,7 @@ impl Lowerer<'_> {
             Form::This => Value::Var(self.this),
             Form::Name(name) => match name.place.get() {
                 Place::Field(index) => self.load(Value::Var(self.this), 1 + index, Region::Field),
-                Place::Variable(index) => {
-                    self.unassigned.extend((!self.assigned[index]).then_some(Var(index as u32)));
-                    Value::Var(Var(index as u32))
-                }
+                Place::Variable(index) => Value::Var(self.locals.read(index)),
             },
             Form::Not(operand) => {
                 let operand = self.value(operand);

@@ -4,6 +4,7 @@
 //! array is its length. The receiver is the first argument, and null is 0. Unless the translation is
 //! plain, only methods that are overridden somewhere stand in the tables.
 
+mod locals;
 mod method;
 
 use super::ast::ClassId;
