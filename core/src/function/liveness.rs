@@ -3,11 +3,12 @@
 //! One backward pass over the block order does all of it, and ignores the edges that close loops.
 //! In SSA form those add only one thing: a value from outside a loop that is live at its header is
 //! live all through it. Values are numbered by definition, so "from outside" is a comparison with
-//! the loop's [`floor`](Program::floor), and the sets need not say it. Only irreducible functions
-//! take all edges, and repeat the pass until nothing changes.
+//! the loop's [`floor`](Program::floor), and the sets need not say it. An irreducible function has
+//! other backward edges too, and repeats the pass until nothing changes. Each round takes a value
+//! across one of those, so a long chain of them costs quadratic time.
 //!
-//! A set is a list of its non-zero words. So time and room follow what is live, not the number of
-//! blocks times that of values.
+//! A set is a list of its non-zero words. So a round's time and room follow what is live, not the
+//! number of blocks times that of values.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -193,6 +194,10 @@ impl Pass<'_, '_> {
                 continue;
             }
             for edge in &cfg.edges[edges] {
+                if cfg.is_irreducible() && cfg.closes_loop(edge) {
+                    // A repeated pass would find the header's set, and need a round for each loop.
+                    continue;
+                }
                 if let Err(value) = self.gather(edge.to, later) {
                     return Ok(Err(Undefined(value, edge.to)));
                 }

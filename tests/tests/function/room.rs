@@ -57,3 +57,39 @@ fn only_coloring_has_a_limit_on_values() {
     let failure = allocate(&file.routine, &file.target.machine(), Strategy::Coloring).unwrap_err();
     assert!(matches!(failure, Failure::Refused(it) if it.error == Error::TooManyValues));
 }
+
+/// The room for allocating the function in `text`, and for checking that.
+fn room_for(text: &str) -> [usize; 2] {
+    let (file, mut scratch) = (parse(text), vec![0; 1 << 20]);
+    let (routine, machine) = (&file.routine, &file.target.machine());
+    let allocation = Strategy::Greedy.allocate(routine, machine, &mut scratch).unwrap();
+    let checked = regtint_driver::function::check(routine, machine, &allocation).unwrap();
+    [allocation.scratch_used(), checked]
+}
+
+#[test]
+fn variables_that_may_be_unassigned_take_linear_room() {
+    let [small, large] = [50, 200].map(|count| {
+        let step = |n| {
+            format!("test -> set{n}, use{n}; set{n}:; v{n} = op; jump -> use{n}; use{n}:; op v{n};")
+        };
+        let steps: String = (0..count).map(step).collect();
+        room_for(&format!("registers r0-r7; form lenient; start:; {steps} return"))
+    });
+    assert!(large[0] < 5 * small[0] && large[1] < 5 * small[1], "{small:?}, then {large:?}");
+}
+
+/// Carrying the values into the nest would take a round for each loop, and a set for each block.
+#[test]
+fn an_irreducible_loop_adds_nothing_to_the_live_sets_of_a_nest() {
+    let values = (0..320).map(|n| format!("v{n}:any")).collect::<Vec<_>>().join(", ");
+    let nest: String =
+        (1..300).map(|n| format!("h{n}:; test -> h{}, h{};", n + 1, n - 1)).collect();
+    let [reducible, irreducible] = ["p", "p, q"].map(|entries| {
+        room_for(&format!(
+            "registers r0; form mutable; start:; {values} = op; test -> {entries}
+             p:; test -> q, h0; q:; jump -> p; h0:; op {values} -> h1; {nest} h300:; return"
+        ))[0]
+    });
+    assert!(irreducible < reducible + reducible / 10, "{reducible}, then {irreducible}");
+}

@@ -1,8 +1,12 @@
 //! The dominator tree, by the iteration of Cooper, Harvey and Kennedy.
 //!
-//! A reducible graph needs one round, and one more to see that nothing changes. Within one block's
-//! turn no part of the tree is climbed twice, so a block with many predecessors stays cheap.
-//! Numbering the tree in preorder then answers each query in constant time.
+//! A reducible graph needs one round. Within one block's turn no part of the tree is climbed twice,
+//! so a block with many predecessors stays cheap. Numbering the tree in preorder then answers each
+//! query in constant time.
+//!
+//! An irreducible graph takes rounds until nothing changes, and each skips the edges that close a
+//! loop in the tree of the last. A long chain of other backward edges needs a round for each, and so
+//! takes quadratic time.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -32,15 +36,16 @@ impl<'s> Dominators<'s> {
     #[inline(never)]
     pub(in crate::function) fn new(cfg: &Cfg<'_>, room: &mut Room<'s>) -> Result<Self, Error> {
         let mut tree = Self { nodes: room.zeroed(cfg.len())? };
-        let (mut changed, mut turn) = (true, 0_u32);
+        let mut changed = true;
         while core::mem::take(&mut changed) {
-            for &block in cfg.order().iter().skip(1) {
-                turn = turn.wrapping_add(1);
+            // Turns are far above the numbers that the last round left in `mark`.
+            for (turn, &block) in (u32::MAX / 2..).zip(cfg.order()).skip(1) {
                 let parent = tree.common_dominator(cfg, block, turn);
                 changed |= core::mem::replace(&mut tree.nodes[block].parent, parent) != parent;
             }
+            tree.number(cfg);
+            changed &= cfg.is_irreducible();
         }
-        tree.number(cfg);
         Ok(tree)
     }
 
@@ -49,7 +54,8 @@ impl<'s> Dominators<'s> {
         let mut common = None;
         for edge in cfg.edges_to(block) {
             let mut other = cfg.edges[edge].from;
-            if self.nodes[other].parent == Link::NONE && cfg.rank(other).0 > 0 {
+            let is_new = self.nodes[other].parent == Link::NONE && cfg.rank(other).0 > 0;
+            if is_new || self.dominates(block, other) {
                 continue;
             }
             let common = common.get_or_insert(other);
@@ -65,6 +71,7 @@ impl<'s> Dominators<'s> {
     }
 
     fn number(&mut self, cfg: &Cfg<'_>) {
+        self.nodes.as_mut_slice().iter_mut().for_each(|node| node.size = 0);
         for &block in cfg.order().iter().rev() {
             let node = &mut self.nodes[block];
             (node.size, node.mark) = (node.size + 1, 1);

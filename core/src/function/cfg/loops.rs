@@ -3,7 +3,7 @@
 //! Headers are taken innermost first. A walk backwards from the latches collects the body, and
 //! union-find lets it step over the loops found before (Tarjan). The walk passes above the header
 //! exactly if that does not dominate some latch. Only then are dominators computed, to try again
-//! without such latches. The cost is close to linear in the edges.
+//! without such latches. Apart from that, the cost is close to linear in the edges.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -2,12 +2,15 @@
 //!
 //! The order is a reverse postorder in which the blocks of each natural loop stand together. So a
 //! block follows its dominators, and only an edge that closes a cycle goes backwards. Building it
-//! takes time close to linear in the blocks and edges.
+//! takes time close to linear in the blocks and edges. An irreducible graph needs its dominators
+//! for that, which take quadratic time at worst.
 
+mod cycles;
 mod dominators;
 mod loops;
 
 use bytemuck::{Pod, Zeroable};
+pub(super) use cycles::Cycles;
 pub use dominators::Dominators;
 
 use super::room::{Link, Map, Room, Span, private_index};
@@ -271,10 +274,22 @@ impl<'s> Cfg<'s> {
         self.has_cycles && self.rank(to) <= self.rank(from)
     }
 
+    /// Whether `edge` goes back to the header of a natural loop from within it.
+    #[inline]
+    pub(super) fn closes_loop(&self, edge: &Edge) -> bool {
+        (self.rank(edge.to)..self.loop_end(edge.to)).contains(&self.rank(edge.from))
+    }
+
     /// The header of the innermost loop around `block`, other than one that it heads.
     #[inline(always)]
     pub(super) fn enclosing(&self, block: Block) -> Option<Block> {
         self.nodes[block].enclosing.get()
+    }
+
+    /// The rank past the loop that `block` heads, or its own if it is no header.
+    #[inline]
+    pub(super) fn loop_end(&self, block: Block) -> Rank {
+        Rank(self.rank(block).0 + self.nodes[block].loop_size)
     }
 
     /// The blocks of the loop that `block` heads, in order. There are none if it is no header.

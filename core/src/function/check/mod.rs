@@ -3,7 +3,8 @@
 //! **Method.** Each block and each edge is run once on [symbols](symbol), which gives a summary of
 //! what it leaves where. A use whose value comes from before its block becomes a *demand*: that
 //! this value be in that location where the block begins. Demands are carried backwards through the
-//! summaries until a definition meets them, or contradicts them.
+//! summaries until a definition meets them, or contradicts them. In lenient form, a demand also ends
+//! before the [region](Cycles) of its variable's first assignment, since anything will do there.
 //!
 //! **Cost.** Each demand is made once for a block, and is carried over each edge to it in one step.
 //! So time and room follow the size of the function and what is live, up to a logarithm.
@@ -17,7 +18,7 @@ use summary::Summarizer;
 use symbol::Symbol;
 use trie::{Node, Root, Tries};
 
-use super::cfg::{Cfg, EdgeId, LIMIT};
+use super::cfg::{Cfg, Cycles, EdgeId, LIMIT, Rank};
 use super::room::{Map, Room};
 use super::{
     Assignment, Block, Class, Edit, Error, Form, Function, Inst, Location, Machine, Site, Value,
@@ -67,7 +68,8 @@ pub struct Checked<'s> {
 
 impl Checked<'_> {
     /// Where the values are when each block begins, before any edit of its own: every location
-    /// from which a value is later read, in no order. A value that is never read is not listed.
+    /// from which a value is later read, in no order. A value that is never read is not listed,
+    /// and a variable may not be where it is sure to be unassigned.
     pub fn live_ins(&self) -> impl Iterator<Item = (Block, Value, Location)> {
         self.nodes.iter().filter_map(Demand::of).filter_map(|demand| {
             Some((demand.block, demand.wanted.as_value()?, demand.found.as_location()?))
@@ -95,10 +97,15 @@ pub fn check<'s>(
     let room = &mut Room::new(scratch);
     let cfg = &Cfg::build(function, false, room)?;
     let (blocks, edges) = (room.zeroed(cfg.len())?, room.zeroed(cfg.edges.len())?);
-    let mut demands = Demands { roots: room.zeroed(cfg.len())?, tries: Tries(room.pile()) };
+    let cycles = (function.form() == Form::Lenient).then(|| Cycles::new(cfg, room)).transpose()?;
+    let roots = room.zeroed(cfg.len())?;
+    let mut demands = Demands { roots, assigned: Root::NONE, tries: Tries(room.pile()) };
     let mut summarizer = Summarizer::new(function, machine, assignment, &mut demands);
     let entry = summarizer.entry()?;
     for &block in cfg.order() {
+        if let Some(cycles) = &cycles {
+            summarizer.earliest = cycles.earliest_from(cfg.rank(block));
+        }
         blocks[block] = summarizer.block(block)?;
         for (index, edge) in (0..).zip(cfg.edges_from(block).iter()) {
             edges[edge] = summarizer.edge(block, index, cfg.edges[edge].to)?;
@@ -128,7 +135,7 @@ struct Demand {
 }
 
 impl Demand {
-    /// The demand that `node` holds, unless it is part of a summary.
+    /// The demand that `node` holds, unless it is part of another map.
     fn of(node: &Node) -> Option<Self> {
         let [wanted, found] = node.key;
         let [block, inst] = [0, 24].map(|shift| (node.item >> shift) as u32 & LIMIT);
@@ -155,6 +162,8 @@ impl Demand {
 /// The demands on each block. The tries hold the summaries too, since only one list can grow.
 struct Demands<'a> {
     roots: &'a mut Map<Block, Root>,
+    /// In lenient form, for each variable, the first rank that an assignment may reach.
+    assigned: Root,
     tries: Tries<'a>,
 }
 
@@ -177,6 +186,12 @@ impl Demands<'_> {
         Ok(())
     }
 
+    /// Whether `wanted` is a lenient variable that is sure to be unassigned at `rank`.
+    fn is_unassigned(&self, wanted: Symbol, rank: Rank) -> bool {
+        wanted.as_value().is_some()
+            && self.tries.get(self.assigned, wanted).is_none_or(|first| first > rank.0.into())
+    }
+
     /// Carries each demand to the predecessors of its block, until no new ones arise.
     fn meet(&mut self, cfg: &Cfg<'_>, code: &Summaries<'_>, form: Form) -> Result<(), Violation> {
         let mut next = 0;
@@ -184,7 +199,9 @@ impl Demands<'_> {
             let demand = Demand::of(&self.tries.0[next]);
             next += 1;
             let Some(demand) = demand else { continue };
-            if demand.block == cfg.order()[0] {
+            if form == Form::Lenient && self.is_unassigned(demand.wanted, cfg.rank(demand.block)) {
+                continue;
+            } else if demand.block == cfg.order()[0] {
                 let Demand { wanted, found, .. } = demand.before(code.entry, &self.tries);
                 if wanted != found && (form != Form::Lenient || wanted.as_value().is_none()) {
                     return Err(demand.failure());

@@ -4,6 +4,7 @@ use super::rules::Rules;
 use super::symbol::Symbol;
 use super::trie::Root;
 use super::{Demand, Demands, Violation};
+use crate::function::cfg::Rank;
 use crate::function::model::copy_ends;
 use crate::function::{
     Assignment, Block, Class, Constraint, Edit, Error, Form, Function, Inst, Location, Machine,
@@ -15,6 +16,8 @@ pub(super) struct Summarizer<'a, 'd, F, A> {
     demands: &'a mut Demands<'d>,
     /// The summary so far.
     state: Root,
+    /// No block before this can follow the code that is being summarized.
+    pub(super) earliest: Rank,
 }
 
 impl<'a, 'd, F: Function, A: Assignment> Summarizer<'a, 'd, F, A> {
@@ -24,7 +27,8 @@ impl<'a, 'd, F: Function, A: Assignment> Summarizer<'a, 'd, F, A> {
         assignment: &'a A,
         demands: &'a mut Demands<'d>,
     ) -> Self {
-        Self { rules: Rules { function, machine, assignment }, demands, state: Root::NONE }
+        let rules = Rules { function, machine, assignment };
+        Self { rules, demands, state: Root::NONE, earliest: Rank(0) }
     }
 
     /// Summarizes what happens before the entry block.
@@ -173,6 +177,10 @@ impl<'a, 'd, F: Function, A: Assignment> Summarizer<'a, 'd, F, A> {
     }
 
     fn assign(&mut self, name: Symbol, meaning: Symbol) -> Result<(), Error> {
-        self.demands.tries.assign(&mut self.state, name, meaning)
+        let Demands { tries, assigned, .. } = self.demands;
+        if self.rules.function.form() == Form::Lenient && name.as_value().is_some() {
+            tries.insert(assigned, [name, Symbol::NONE], self.earliest.0.into())?;
+        }
+        tries.assign(&mut self.state, name, meaning)
     }
 }

@@ -53,10 +53,15 @@ impl Tries<'_> {
         })
     }
 
+    /// The item that the map has for `name` alone.
+    #[inline]
+    pub(super) fn get(&self, root: Root, name: Symbol) -> Option<u64> {
+        self.find(root, [name, Symbol::NONE]).ok().map(|index| self.0[index].item)
+    }
+
     /// What `name` stands for after the code with this `summary`.
     pub(super) fn meaning(&self, summary: Root, name: Symbol) -> Symbol {
-        let found = self.find(summary, [name, Symbol::NONE]);
-        found.map_or(name, |index| bytemuck::must_cast(self.0[index].item))
+        self.get(summary, name).map_or(name, bytemuck::must_cast)
     }
 
     /// Makes `name` stand for `meaning` in `summary`.

@@ -4,15 +4,18 @@
 //! A walk back from those reads finds the blocks into which it is live. Where such a block has
 //! several predecessors, the variable gets a parameter if it is assigned between the block's
 //! immediate dominator and the block, or within the loop that the block heads. Since loops stand
-//! together in the order, that is a search among the ranks of its assignments. With irreducible
-//! loops, any variable that can have two values gets parameters wherever paths meet.
+//! together in the order, that is a search among the ranks of its assignments. Where an irreducible
+//! cycle may lead back between the two blocks, the search goes on to the end of its
+//! [tangle](Cycles), which can give parameters that are not needed.
 //!
-//! Time and room are linear in the function and in the sum of its live sets.
+//! The walk stops before the [region](Cycles) of the first assignment, since none reaches
+//! there. Dominators aside, time and room are linear in the function and in the sum of the live
+//! sets from there on.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::names::{Fault, Name, Names};
-use crate::function::cfg::{Cfg, Dominators, Rank};
+use crate::function::cfg::{Cfg, Cycles, Dominators, Rank};
 use crate::function::room::{Link, Map, Pile, Room, private_index};
 use crate::function::values::Val;
 use crate::function::{Block, Class, Error, Form, Function, Inst, Position, Value};
@@ -101,7 +104,9 @@ fn analyse(
     let events = notes.events.len();
     let (events, dominators) = (&*room.keep(events)?, &Dominators::new(cfg, room)?);
     let (stack, ranks) = (room.keep(cfg.len())?, room.keep(cfg.len())?);
-    let mut walk = Walk { cfg, dominators, events, entries, stack, ranks, live: room.pile() };
+    let cycles = Cycles::new(cfg, room)?;
+    let mut walk =
+        Walk { cfg, dominators, cycles, events, entries, stack, ranks, live: room.pile() };
     for (number, variable) in (0..).zip(variables.as_mut_slice()) {
         let class = variable.current.class();
         if let Some(block) = walk.variable(number, variable.last_event)? {
@@ -186,6 +191,7 @@ impl<F: Function> Notes<'_, '_, F> {
 struct Walk<'a, 's> {
     cfg: &'a Cfg<'a>,
     dominators: &'a Dominators<'a>,
+    cycles: Cycles<'a>,
     events: &'a Map<EventId, Event>,
     entries: &'s mut Map<Block, Entry>,
     stack: &'a mut Map<usize, Block>,
@@ -215,8 +221,15 @@ impl Walk<'_, '_> {
                 return Ok(None);
             }
         }
+        let first = self.ranks.as_slice()[..assignments].last();
+        // The blocks before this see only what the variable is at first. The prologue is one.
+        let start = first.map_or(Rank(u32::MAX), |&it| self.cycles.earliest_from(it).max(Rank(1)));
         let mut unassigned = None;
         for reader in readers() {
+            if cfg.rank(reader) < start {
+                unassigned = Some(reader);
+                continue;
+            }
             self.stack[0] = reader;
             let mut height = usize::from(self.mark(reader, number, assignments)?);
             while height > 0 {
@@ -224,7 +237,7 @@ impl Walk<'_, '_> {
                 for from in cfg.edges_to(self.stack[height]).map(|edge| cfg.edges[edge].from) {
                     if self.entries[from].assigned == stamp {
                         continue;
-                    } else if cfg.rank(from) == Rank(0) {
+                    } else if cfg.rank(from) < start {
                         unassigned = Some(reader);
                     } else if self.mark(from, number, assignments)? {
                         self.stack[height] = from;
@@ -252,15 +265,10 @@ impl Walk<'_, '_> {
         let (cfg, ranks) = (self.cfg, &self.ranks.as_slice()[..assignments]);
         if cfg.sole_edge_to(block).is_some() {
             return false;
-        } else if cfg.is_irreducible() {
-            let dominates = |rank: &Rank| {
-                let assigner = cfg.order()[rank.0 as usize];
-                assigner != block && self.dominators.dominates(assigner, block)
-            };
-            return ranks.len() > 1 || !ranks.iter().all(dominates);
         }
         let above = self.dominators.immediate(block).map_or(Rank(0), |parent| cfg.rank(parent));
-        let end = Rank(cfg.rank(block).0 + cfg.loop_blocks(block).len() as u32);
+        let tangle_end = self.cycles.tangle_end(above, cfg.rank(block));
+        let end = cfg.loop_end(block).max(tangle_end.unwrap_or(Rank(0)));
         ranks.get(ranks.partition_point(|&rank| rank >= end)).is_some_and(|&rank| rank > above)
     }
 }
