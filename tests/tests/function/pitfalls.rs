@@ -78,6 +78,20 @@ fn three_inputs_on_two_registers() {
 }
 
 #[test]
+fn one_value_read_both_early_and_late() {
+    for inst in [
+        "d = op b:r0, b:late, b:r1:late",
+        "d:r1 = op b, a:<2, a:late",
+        "d:<2 = op a:r0, b:r1, a:late",
+    ] {
+        for defs in ["a:r0, b:r1", "a:r1, b:r0"] {
+            let file = parse(&format!("registers r0-r1; start:; {defs} = op; {inst}; return d"));
+            Strategy::ALL.into_iter().for_each(|strategy| _ = place(&file, strategy));
+        }
+    }
+}
+
+#[test]
 fn a_thousand_spilled_operands_on_one_instruction() {
     let all: Vec<_> = (0..1000).map(|n| format!("v{n}:any")).collect();
     let file = parse(&format!("registers r0-r1; start:; {0} = op; return {0}", all.join(", ")));

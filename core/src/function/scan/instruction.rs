@@ -3,7 +3,7 @@
 //! A [`Plan`] is made for each class. One parallel move then takes the values that are in the way
 //! to safety, and brings the operands to their places.
 
-use super::plan::Plan;
+use super::plan::{Plan, Thrift};
 use super::{Policy, Scan};
 use crate::function::machine::{Mask, members};
 use crate::function::operand::Turn;
@@ -29,12 +29,10 @@ impl Scan<'_, '_> {
             *self.outcome.written.mask_mut(class) |= clobbers;
             let displaces = clobbers & self.registers.occupied.mask(class) != 0;
             if displaces || classes >> class as u8 & 1 != 0 {
-                let mut plan = Plan::new(class, ops, clobbers, false);
+                let mut plan = Plan::new(class, ops, clobbers, Thrift::None);
                 while self.plan(policy, &mut plan).is_none() {
-                    if plan.tight {
-                        return Err(Error::Unsatisfied(inst));
-                    }
-                    plan = Plan::new(class, ops, clobbers, true);
+                    let thrift = plan.thrift.next().ok_or(Error::Unsatisfied(inst))?;
+                    plan = Plan::new(class, ops, clobbers, thrift);
                 }
                 self.carry_out(policy, &plan);
                 self.results(policy, &plan, inst);

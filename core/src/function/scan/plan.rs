@@ -1,9 +1,11 @@
 //! Chooses locations for an instruction's operands of one class, without moving anything yet.
 //!
 //! Each register can serve one operand at the early moment and one at the late moment. Operands
-//! choose in [`Turn`]s, the most constrained first. Only limits can make a convenient choice wrong
-//! for a later operand. If that happens, a second, tight plan ignores convenience and pairs early
-//! with late operands wherever it can. Limits are nested, so that wastes no register.
+//! choose in [`Turn`]s, the most constrained first. If a convenient choice leaves no register for a
+//! later operand, the plan is made again with more [`Thrift`]. Pairing early with late operands
+//! wastes no register, since limits are nested. But a value that is read both early and late may
+//! need its uses in one register instead. That is tried for all such values at once, so an
+//! instruction with limits can be refused if it needs this for some of them and not for others.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -15,6 +17,28 @@ use crate::function::program::{Op, OpId};
 use crate::function::room::Span;
 use crate::function::values::{Place, Val};
 use crate::function::{Class, Reg};
+
+/// How hard a plan tries to save registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Thrift {
+    /// It avoids moves instead.
+    None,
+    /// It pairs early with late operands wherever it can.
+    Pairing,
+    /// The same, but it first lets the early and late uses of a value share a register.
+    Sharing,
+}
+
+impl Thrift {
+    /// What to try if this fails.
+    pub(super) fn next(self) -> Option<Self> {
+        match self {
+            Self::None => Some(Self::Pairing),
+            Self::Pairing => Some(Self::Sharing),
+            Self::Sharing => None,
+        }
+    }
+}
 
 /// The registers that an instruction claims.
 pub(super) struct Plan {
@@ -34,11 +58,11 @@ pub(super) struct Plan {
     dying: Mask,
     /// Read by one use that can share it with no other, since an early def overwrites it.
     private: Mask,
-    pub(super) tight: bool,
+    pub(super) thrift: Thrift,
 }
 
 impl Plan {
-    pub(super) fn new(class: Class, ops: Span<OpId>, clobbers: Mask, tight: bool) -> Self {
+    pub(super) fn new(class: Class, ops: Span<OpId>, clobbers: Mask, thrift: Thrift) -> Self {
         let (late, written) = (clobbers, clobbers);
         Self {
             class,
@@ -50,7 +74,7 @@ impl Plan {
             written,
             dying: 0,
             private: 0,
-            tight,
+            thrift,
         }
     }
 
@@ -127,20 +151,40 @@ impl Scan<'_, '_> {
         let allowed = self.machine.allocatable.mask(class) & below(op.turn.limit());
         let (shared, open) = (self.sharable(plan, request, allowed), allowed & !plan.busy(op));
         let reg = if shared != 0 {
-            Reg::lowest(class, shared)
+            // A copy that is kept until the late moment anyway serves a late use for free.
+            Reg::lowest(class, narrow(shared, plan.late))
         } else if op.turn == Turn::ANY {
             return Some(
                 self.convenient(policy, plan, request, open).map_or(Place::MEMORY, Into::into),
             );
         } else if open == 0 {
             return None;
-        } else if plan.tight {
+        } else if plan.thrift != Thrift::None {
+            let open = narrow(open, !self.obstructive(plan, op));
             Reg::lowest(class, narrow(open, plan.early | plan.late))
         } else {
             let convenient = self.convenient(policy, plan, request, open);
             convenient.unwrap_or_else(|| policy.victim(self, request.tenant, class, open))
         };
         Some(reg.into())
+    }
+
+    /// The registers in which `op` would keep a late use that has yet to choose from sharing with
+    /// an early one, if `plan` cares.
+    #[cold]
+    fn obstructive(&self, plan: &Plan, op: &Op) -> Mask {
+        let ops = if plan.thrift == Thrift::Sharing { &self.program.ops[plan.ops] } else { &[] };
+        let waits = |other: &&Op| {
+            other.flags & (DEF | LATE) == LATE && op.turn < other.turn && other.turn < Turn::ANY
+        };
+        ops.iter().filter(waits).fold(0, |mask, late| {
+            let suited = plan.read & !plan.written & below(late.turn.limit());
+            mask | match self.copies(plan.class, suited, late.value) {
+                0 if late.value == op.value => plan.late,
+                only if only.is_power_of_two() => only,
+                _ => 0,
+            }
+        })
     }
 
     #[inline(always)]

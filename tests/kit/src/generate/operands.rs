@@ -1,5 +1,5 @@
 //! Random constraints that can be met: each operand first gets a register, and then a constraint
-//! that allows it.
+//! that allows it. Two uses of one value may get the same.
 
 use fastrand::Rng;
 use regtint::function::{Constraint, Operand, Reg, RegSet, Role, Value};
@@ -12,6 +12,8 @@ pub(super) struct Claims {
     oddness: u8,
     early: RegSet,
     late: RegSet,
+    /// The registers of uses that a def reuses.
+    reused: RegSet,
     /// Each with the register that shows it to be possible.
     operands: Vec<(Operand, Option<Reg>)>,
 }
@@ -23,6 +25,7 @@ impl Claims {
             oddness,
             early: RegSet::EMPTY,
             late: RegSet::EMPTY,
+            reused: RegSet::EMPTY,
             operands: Vec::new(),
         }
     }
@@ -50,7 +53,10 @@ impl Claims {
         });
         match rng.choice(inputs.collect::<Vec<_>>()).filter(|_| rng.u8(..3) == 0) {
             Some((index, reg)) => {
+                // An early def would overwrite what another use reads there.
+                let role = if self.readers(reg).count() > 1 { Role::Def } else { role };
                 self.late.insert(reg);
+                self.reused.insert(reg);
                 self.operands.push((Operand::new(value, role, Constraint::Reuse(index)), None));
                 true
             }
@@ -58,10 +64,29 @@ impl Claims {
         }
     }
 
+    /// The uses that have `reg`.
+    fn readers(&self, reg: Reg) -> impl Iterator<Item = Operand> {
+        let holders = self.operands.iter().filter(move |&&(_, held)| held == Some(reg));
+        holders.map(|&(operand, _)| operand).filter(|operand| !operand.role().is_def())
+    }
+
+    /// The registers in which `value` is read already, and can be read in this `role` too.
+    fn sharable(&self, value: Value, role: Role) -> RegSet {
+        let suits = |&reg: &Reg| {
+            let is_kept = !self.late.contains(reg)
+                || self.readers(reg).any(|reader| reader.role() == Role::LateUse);
+            self.readers(reg).any(|reader| reader.value() == Some(value))
+                && (role == Role::Use || role == Role::LateUse && is_kept)
+        };
+        self.early.minus(self.reused).iter().filter(suits).collect()
+    }
+
     fn add(&mut self, rng: &mut Rng, value: Value, role: Role) -> bool {
         let when = |applies: bool, set| if applies { set } else { RegSet::EMPTY };
         let (is_early, is_late) = (role != Role::Def, role != Role::Use);
         let free = self.allocatable.minus(when(is_early, self.early) | when(is_late, self.late));
+        let shared = self.sharable(value, role);
+        let free = if !shared.is_empty() && rng.bool() { shared } else { free };
         let reg =
             rng.choice(free.iter().filter(|reg| reg.class() == value.class()).collect::<Vec<_>>());
         let constraint = match (reg, self.is_odd(rng, 1).then(|| rng.u8(..8))) {
