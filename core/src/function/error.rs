@@ -72,8 +72,10 @@ pub enum Error {
     /// The constraint of the operand with this index makes no sense.
     #[error("operand {1} of {0} has an invalid constraint")]
     BadConstraint(Inst, u16),
-    /// An instruction is said to be a copy, but lacks the one def and one use of one class.
-    #[error("{0} is a copy, so it needs just one def and one use, of the same class")]
+    /// A copy that would vanish lacks the one def and one use of one class, or has constraints.
+    #[error(
+        "{0} is a copy, so it needs just one def and one use, of the same class, and no constraints or clobbers"
+    )]
     BadCopy(Inst),
     /// A value of this class must move within memory, and the machine has no register for that.
     #[error("the machine has no {0} registers to move a value through")]

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use super::{Class, Error, Operand, RegSet, Role};
+use super::{Class, Constraint, Error, Operand, RegSet, Role};
 use crate::index::index_type;
 
 index_type! {
@@ -154,7 +154,8 @@ pub trait Function {
     }
 
     /// Whether `inst` only copies its one use to its one def. Outside [`Form::Ssa`] it then
-    /// vanishes: it gets no locations, and any move that is needed becomes an edit.
+    /// vanishes: it gets no locations, and any move that is needed becomes an edit. So it may have
+    /// no constraints or clobbers.
     fn is_copy(&self, _inst: Inst) -> bool {
         false
     }
@@ -181,7 +182,9 @@ pub const fn loop_weight(depth: u32) -> u32 {
 
 /// The def and the use of `inst`, which is said to be a copy.
 pub(super) fn copy_ends(function: &impl Function, inst: Inst) -> Result<(Value, Value), Error> {
-    let mut operands = function.operands(inst).map(|operand| (operand.role(), operand.value()));
+    let is_plain = |operand: Operand| operand.constraint() == Constraint::Reg;
+    let mut operands =
+        function.operands(inst).map(|it| (it.role(), it.value().filter(|_| is_plain(it))));
     let ends = match (operands.next(), operands.next(), operands.next()) {
         (Some((Role::Def, to)), Some((Role::Use, from)), None)
         | (Some((Role::Use, from)), Some((Role::Def, to)), None) => to.zip(from),

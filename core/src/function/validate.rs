@@ -57,7 +57,10 @@ pub enum Cause {
     #[error("operand {0} needs {1}, which is also clobbered")]
     Clobbered(u16, Reg),
     /// At one moment, more registers of a class are needed than are there.
-    #[error("it needs {needed} {class} registers at once, and can have {available}")]
+    #[error(
+        "it needs {needed} {class} {} at once, and can have {available}",
+        if *.needed == 1 { "register" } else { "registers" }
+    )]
     Crowded {
         /// The class.
         class: Class,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use regtint::function::{Error, Strategy};
+use regtint::function::{Error, Form, Strategy};
 use regtint_driver::files;
 use regtint_driver::function::{Failure, allocate, cost};
 use regtint_formats::Diagnostic;
@@ -34,7 +34,10 @@ impl Alloc {
         let placement = &match allocate(&file.routine, &file.target.machine(), self.strategy) {
             Ok(placement) => placement,
             Err(Failure::Refused(diagnosis)) => {
-                let diagnostic = file.labels.error(diagnosis.error.position(), diagnosis);
+                let diagnostic = Diagnostic {
+                    hint: hint(diagnosis.error, file.routine.form).map(String::from),
+                    ..file.labels.error(diagnosis.error.position(), diagnosis)
+                };
                 if !matches!(diagnosis.error, Error::Unsatisfied(_) | Error::NoRegisters(_)) {
                     return Err(diagnostic);
                 }
@@ -47,5 +50,24 @@ impl Alloc {
             cost(&file.routine, placement).map_err(|error| file.labels.error(None, error))?;
         self.output.write(|out| write!(out, "{}", Listing { file, placement, cost }))?;
         Ok(Answer::Yes)
+    }
+}
+
+/// What to write instead. Core cannot say, since it knows no text format.
+fn hint(error: Error, form: Form) -> Option<&'static str> {
+    match error {
+        Error::Redefined(..)
+        | Error::CriticalEdge(..)
+        | Error::LoopToEntry(_)
+        | Error::Unreachable(_)
+            if form == Form::Ssa =>
+        {
+            Some("SSA form forbids this; to allow it, begin the file with `form mutable`")
+        }
+        // The parser has seen that the entry exists.
+        Error::BadEntry(_) => {
+            Some("define the arguments in the first instruction, as in `a:r0 = arguments`")
+        }
+        _ => None,
     }
 }

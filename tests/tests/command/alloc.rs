@@ -45,6 +45,24 @@ fn every_strategy_takes_the_sample_and_the_manual_quotes_it() {
 }
 
 #[test]
+fn unreachable_blocks_are_marked() {
+    let listing = alloc("registers r0\nform mutable\nstart:\n op\nnext:\n return").ok();
+    assert!(listing.starts_with("start:\n    op\nnext:  # unreachable\n  - return\n"), "{listing}");
+}
+
+#[test]
+fn hints_say_what_to_write_instead() {
+    for body in
+        ["a = op\na = op", "test -> end, end\nend:\nreturn", "jump -> start", "op\nnext:\nreturn"]
+    {
+        let text = format!("registers r0\nstart:\n{body}");
+        alloc(&text).fails(2, "`form mutable`");
+        alloc(&format!("form mutable\n{text}")).ok();
+    }
+    alloc("registers r0\nstart(a):\nreturn a").fails(2, "`a:r0 = arguments`");
+}
+
+#[test]
 fn faults_have_their_place() {
     for (body, status, message) in [
         (
@@ -58,6 +76,7 @@ fn faults_have_their_place() {
         ("jump -> start\nop", 2, "f.fn:4: this follows the branch that ends its block"),
         ("op\nstart:", 2, "f.fn:4:1: `start` labels two blocks"),
         ("op\nreturn a", 2, "f.fn:4: `a` is needed at line 4"),
+        ("a = op\nb:reuse(1) = op 7, a", 2, "f.fn:4: there is no use for `reuse(1)`"),
         ("a, b = op", 1, "f.fn:3: no registers were found"),
     ] {
         alloc(&format!("registers r0\nstart:\n{body}")).fails(status, message);

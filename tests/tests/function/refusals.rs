@@ -50,6 +50,17 @@ fn control_flow() {
 }
 
 #[test]
+fn a_vanishing_copy_with_constraints() {
+    for copy in ["b:r1 = copy a", "b = copy a:stack", "b:reuse(0) = copy a"] {
+        assert_refused(
+            &format!("registers r0-r1; form mutable; start:; a = op; {copy}; return b"),
+            "line 5 is a copy, so it needs just one def and one use, of the same class, and no \
+             constraints or clobbers",
+        );
+    }
+}
+
+#[test]
 fn constraints() {
     let invalid = "operand 0 of line 4 has an invalid constraint";
     let unmet = "no registers were found that meet the constraints of line 4";
@@ -58,6 +69,7 @@ fn constraints() {
         ("op @r1", invalid, "r1 is allocatable, and so is not reserved"),
         ("b:<1, c:<1 = op", unmet, "it needs 2 int registers at once, and can have 1"),
         ("b = op a:late [clobbers r0]", unmet, "it needs 2 int registers at once, and can have 1"),
+        ("op a:<0", unmet, "it needs 1 int register at once, and can have 0"),
         ("b:r0:early = op a:r0", unmet, "operands 0 and 1 both need r0"),
         (
             "b:reuse(0) = op a:r0 [clobbers r0]",

@@ -158,6 +158,7 @@ impl<'a> Parser<'a> {
                 Ok(())
             })?;
         }
+        self.check_reuses(start, &inst.operands, defs)?;
         if tokens.accept("[") {
             inst.clobbers = tokens.expect("clobbers").and_then(|()| tokens.registers())?;
             tokens.expect("]")?;
@@ -172,6 +173,17 @@ impl<'a> Parser<'a> {
         routine.insts.push(Instruction { is_copy: opcode == "copy", ..inst });
         labels.insts.push(Spelling { opcode: opcode.into(), literals, line });
         Ok(())
+    }
+
+    /// Refuses the instruction at `start` if one of its `defs` reuses a use that it lacks.
+    fn check_reuses(&self, start: &str, operands: &[Operand], defs: usize) -> Parsed<()> {
+        let missing = operands.iter().find_map(|operand| match operand.constraint() {
+            Constraint::Reuse(index) if usize::from(index) >= operands.len() => Some(index),
+            _ => None,
+        });
+        let Some(number) = missing.map(|index| usize::from(index) - defs) else { return Ok(()) };
+        let error = self.source.error_in(start, format!("there is no use for `reuse({number})`"));
+        Err(error.hint("uses count from 0, and numbers among them are not counted"))
     }
 
     /// A use, or one of so many `defs`.

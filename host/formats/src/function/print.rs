@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter, Write};
 
+use regtint::function::cfg::Cfg;
 use regtint::function::{
     Assignment, Block, Class, Constraint, Cost, Edit, Form, Inst, Location, Operand, Reg, RegSet,
     Role, Site, Value,
 };
 
 use super::parse::FORMS;
-use super::{FunctionFile, Placement};
+use super::{FunctionFile, Placement, Routine};
 use crate::text::count;
 
 impl Display for FunctionFile {
@@ -66,6 +67,14 @@ fn registers(set: RegSet) -> String {
     if set.is_empty() { "none".to_owned() } else { commas(runs) }
 }
 
+/// The blocks that no path leads to.
+fn unreachable(routine: &Routine) -> BTreeSet<Block> {
+    let edges = routine.blocks.iter().map(|block| block.edges.len()).sum();
+    let mut scratch = vec![0; Cfg::scratch_len(routine.blocks.len(), edges)];
+    let Ok(cfg) = Cfg::new(routine, &mut scratch) else { return BTreeSet::new() };
+    (0..routine.blocks.len() as u32).map(Block::new).filter(|&it| !cfg.is_reachable(it)).collect()
+}
+
 struct Printer<'a> {
     file: &'a FunctionFile,
     placement: Option<&'a Placement>,
@@ -112,9 +121,17 @@ impl Printer<'_> {
 
     fn blocks(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.edits(f, Site::Entry, Some("on entering"))?;
+        let unreachable =
+            self.placement.map(|_| unreachable(&self.file.routine)).unwrap_or_default();
         for (id, block) in (0..).map(Block::new).zip(&self.file.routine.blocks) {
             let weight = block.weight.map(|weight| format!(" weight {weight}"));
-            writeln!(f, "{}{}:", self.applied(id, &block.params), weight.unwrap_or_default())?;
+            let comment = if unreachable.contains(&id) { "  # unreachable" } else { "" };
+            writeln!(
+                f,
+                "{}{}:{comment}",
+                self.applied(id, &block.params),
+                weight.unwrap_or_default()
+            )?;
             for inst in block.insts.clone().map(Inst::new) {
                 self.edits(f, Site::Before(inst), None)?;
                 let edges =
