@@ -55,9 +55,7 @@ pub(super) fn heading(ui: &mut Ui, text: &str) {
 /// A button in the colour of `location`, which shows its number.
 pub(super) fn swatch(instance: &Instance, location: Location, theme: &Theme) -> Button<'static> {
     let (text, fill, outline) = match location.register() {
-        Some(register) => {
-            (format!("r{}", instance.number(register)), palette::fill(register), Stroke::NONE)
-        }
+        Some(register) => (instance.register_name(register), palette::fill(register), Stroke::NONE),
         None => ("mem".to_owned(), theme.background, Stroke::new(1.0, color(theme.text))),
     };
     let text = RichText::new(text).monospace().color(color(fill.ink()));

@@ -13,7 +13,8 @@ use regtint_minijava::{Code, Error, ErrorKind, Level, Options, Stage};
 use crate::output::{self, Output};
 use crate::{Answer, one_of};
 
-const LEVELS: [(&str, Level); 3] = [("0", Level::Plain), ("1", Level::Local), ("2", Level::Full)];
+pub(crate) const LEVELS: [(&str, Level); 3] =
+    [("0", Level::Plain), ("1", Level::Local), ("2", Level::Full)];
 const STAGES: [Stage; 3] = [Stage::Mips, Stage::VaporM, Stage::Vapor];
 
 /// A program, and how to compile it.

@@ -3,6 +3,7 @@
 mod alloc;
 mod color;
 mod compile;
+mod graph;
 mod input;
 mod menu;
 mod output;
@@ -45,6 +46,7 @@ enum Command {
     Check(compile::Check),
     Compile(compile::Compile),
     Run(compile::Run),
+    Graph(graph::Graph),
 }
 
 /// How a command ends.
@@ -69,6 +71,7 @@ pub fn main() -> ExitCode {
         Some(Command::Check(command)) => command.run(),
         Some(Command::Compile(command)) => command.run(),
         Some(Command::Run(command)) => command.run(),
+        Some(Command::Graph(command)) => command.run(),
         None => ranges::batch(&batch),
     };
     match outcome {

@@ -24,8 +24,8 @@ pub fn write(out: &mut dyn Write, instance: &Instance, locations: &[Location]) -
         write!(out, "  {} [label=\"{}\\n", ids[vertex.index()], label(name))?;
         match locations[vertex.index()].register() {
             Some(register) => {
-                let (number, fill) = (instance.number(register), palette::fill(register));
-                writeln!(out, "r{number}\", fillcolor=\"{fill}\", fontcolor=\"{}\"];", fill.ink())?;
+                let (name, fill) = (instance.register_name(register), palette::fill(register));
+                writeln!(out, "{name}\", fillcolor=\"{fill}\", fontcolor=\"{}\"];", fill.ink())?;
             }
             None => writeln!(out, "memory\", style=\"filled,dashed\", fillcolor=\"#eeeeee\"];")?,
         }
@@ -40,6 +40,6 @@ pub fn write(out: &mut dyn Write, instance: &Instance, locations: &[Location]) -
 }
 
 /// In a label Graphviz expands backslash sequences and HTML entities.
-fn label(name: &str) -> String {
+pub(crate) fn label(name: &str) -> String {
     printable(name).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

@@ -3,10 +3,15 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use regtint_formats::{Coloring, Instance};
+use emath::{Align2, Pos2, Rect, Vec2};
+use regtint::Location;
+use regtint_formats::Instance;
+use regtint_formats::text::printable;
 
+use crate::diagram::Diagram;
 use crate::layout::Layout;
 use crate::palette::{Rgb, Theme};
+use crate::scene::diagram::Chart;
 use crate::scene::timeline::Timeline;
 use crate::scene::{Camera, Look, Shape, Stroke, Subject, Text, network};
 
@@ -14,11 +19,11 @@ use crate::scene::{Camera, Look, Shape, Stroke, Subject, Text, network};
 pub fn write_graph(
     out: &mut dyn Write,
     instance: &Instance,
-    coloring: &Coloring,
+    locations: &[Location],
 ) -> io::Result<()> {
     let layout = Layout::force_directed(&instance.graph, &mut |_| ControlFlow::Continue(()));
     let layout = layout.continue_value().unwrap_or_default();
-    let subject = Subject { instance, looks: &Look::of(&coloring.locations), theme: &Theme::LIGHT };
+    let subject = Subject { instance, looks: &Look::of(locations), theme: &Theme::LIGHT };
     write_network(out, &subject, &layout)
 }
 
@@ -49,6 +54,29 @@ pub fn write_timeline(
     write(out, &timeline.draw(subject, registers, &camera), &camera, subject.theme.background)
 }
 
+/// Lays out `diagrams`, and writes them side by side under their names.
+pub fn write_diagrams(out: &mut dyn Write, diagrams: Vec<Diagram>) -> io::Result<()> {
+    const TITLE: f32 = 30.0;
+    let (theme, mut shapes, mut page) = (&Theme::LIGHT, Vec::new(), Rect::ZERO);
+    for chart in diagrams.into_iter().map(Chart::from) {
+        let (extent, name) = (chart.extent(&[]), printable(&chart.diagram.name).into_owned());
+        let mut title = Text::at(
+            Pos2::new(page.right() + 16.0, TITLE),
+            Align2::LEFT_BOTTOM,
+            name,
+            16.0,
+            theme.text,
+        );
+        let size = extent.size().max(title.bounds().size() + Vec2::splat(32.0));
+        let viewport = Rect::from_min_size(Pos2::new(page.right(), TITLE), size);
+        title.centre.x = viewport.center().x;
+        shapes.extend(chart.draw(&[], theme, &Camera::fitting(extent, viewport, 1.0)));
+        shapes.push(Shape::Text(title));
+        page = page.union(viewport);
+    }
+    write(out, &shapes, &Camera::full_size(page), theme.background)
+}
+
 /// Writes `shapes` on a page that is the viewport of `camera`.
 pub fn write(
     out: &mut dyn Write,
@@ -66,8 +94,7 @@ pub fn write(
     writeln!(out, "</svg>")
 }
 
-const FONT: &str =
-    r#"font-family="Hack, DejaVu Sans Mono, Menlo, Consolas, monospace" text-anchor="middle""#;
+const FONT: &str = r#"font-family="Hack, DejaVu Sans Mono, Menlo, Consolas, monospace" text-anchor="middle" xml:space="preserve""#;
 
 fn write_shape(out: &mut dyn Write, shape: &Shape) -> io::Result<()> {
     match shape {
@@ -79,6 +106,18 @@ fn write_shape(out: &mut dyn Write, shape: &Shape) -> io::Result<()> {
             }
             writeln!(out, "</g>")
         }
+        Shape::Path(points, stroke) => writeln!(
+            out,
+            r#"<polyline points="{}" fill="none" {}/>"#,
+            list(points),
+            attributes(stroke)
+        ),
+        Shape::Polygon(points, fill, stroke) => writeln!(
+            out,
+            r#"<polygon points="{}" fill="{fill}" {}/>"#,
+            list(points),
+            attributes(stroke)
+        ),
         Shape::Disc(at, radius, fill) => {
             writeln!(
                 out,
@@ -116,6 +155,10 @@ fn write_shape(out: &mut dyn Write, shape: &Shape) -> io::Result<()> {
         }
         Shape::Text(text) => write_text(out, text),
     }
+}
+
+fn list(points: &[Pos2]) -> String {
+    points.iter().map(|point| format!("{:.1},{:.1} ", point.x, point.y)).collect()
 }
 
 fn write_text(out: &mut dyn Write, text: &Text) -> io::Result<()> {

@@ -46,8 +46,7 @@ pub fn export(out: &mut dyn Write, format: Format, graphs: &[Colored<'_>]) -> io
         Format::Dot => {
             each.try_for_each(|graph| dot::write(out, graph.instance, &graph.coloring.locations))
         }
-        Format::Svg => {
-            each.try_for_each(|graph| svg::write_graph(out, graph.instance, graph.coloring))
-        }
+        Format::Svg => each
+            .try_for_each(|graph| svg::write_graph(out, graph.instance, &graph.coloring.locations)),
     }
 }

@@ -1,88 +1,25 @@
-//! Allocates a function in a buffer that grows as needed, checks the result and weighs it.
+//! Opens the functions of any file, and allocates them.
 
-use regtint::function::{
-    self, Assignment, Cost, Diagnosis, Error, Function, Machine, Strategy, Violation,
-    scratch_estimate,
-};
-use regtint_formats::function::Placement;
+use regtint_formats::function::{self, FunctionFile};
+pub use regtint_formats::function::{Failure, allocate, check, cost, validate};
+use regtint_formats::{Diagnostic, Source};
+use regtint_minijava::{Level, Stage};
 
-/// Why there is no allocation to show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Failure {
-    /// The function was refused.
-    #[error(transparent)]
-    Refused(#[from] Diagnosis),
-    /// The allocator has a fault.
-    #[error("the allocation is wrong, which is a fault in regtint: {0}")]
-    Wrong(#[from] Violation),
+/// Whether `source` has functions, rather than a graph or live ranges.
+pub fn recognizes(source: &Source) -> bool {
+    let is_program = source.has_extension(&["java", "vapor"]);
+    is_program || function::recognizes(source)
 }
 
-/// Runs `job` in ever larger buffers, for as long as `cause` finds that it lacked room.
-fn with_room<T, E>(
-    function: &impl Function,
-    mut job: impl FnMut(&mut [u64]) -> Result<T, E>,
-    cause: impl Fn(&E) -> Option<Error>,
-) -> Result<T, E> {
-    // The count of values is only a bound, and may be absurd.
-    let [blocks, insts] = [function.block_count(), function.inst_count()].map(|n| n as usize);
-    let mut len = scratch_estimate(blocks, insts, insts);
-    loop {
-        let outcome = job(&mut vec![0; len]);
-        match outcome.as_ref().err().and_then(&cause) {
-            Some(Error::ScratchTooSmall { needed }) => len = needed.max(2 * len),
-            _ => return outcome,
-        }
+/// The functions of a text in our format, or of MiniJava or Vapor that is compiled at this `level`.
+pub fn open(source: &Source, level: Level) -> Result<Vec<FunctionFile>, Diagnostic> {
+    if function::recognizes(source) {
+        return Ok(vec![function::read(source)?]);
     }
-}
-
-/// Allocates `function`, and checks the result.
-pub fn allocate(
-    function: &impl Function,
-    machine: &Machine<'_>,
-    strategy: Strategy,
-) -> Result<Placement, Failure> {
-    let placement = allocate_unchecked(function, machine, strategy)?;
-    check(function, machine, &placement)?;
-    Ok(placement)
-}
-
-/// Allocates `function`. That takes a fraction of the time that checking it does.
-pub fn allocate_unchecked(
-    function: &impl Function,
-    machine: &Machine<'_>,
-    strategy: Strategy,
-) -> Result<Placement, Failure> {
-    let run = |scratch: &mut [u64]| {
-        strategy.allocate(function, machine, scratch).map(|it| Placement::new(function, &it))
-    };
-    let explain =
-        |error| validate(function, machine).err().unwrap_or(Diagnosis { error, cause: None });
-    Ok(with_room(function, run, |&error| Some(error)).map_err(explain)?)
-}
-
-/// Tells whether `function` can be allocated, and why not.
-pub fn validate(function: &impl Function, machine: &Machine<'_>) -> Result<(), Diagnosis> {
-    let run = |scratch: &mut [u64]| function::validate(function, machine, scratch);
-    with_room(function, run, |diagnosis| Some(diagnosis.error))
-}
-
-/// Checks `assignment`, and returns the words of scratch space that this needed.
-pub fn check(
-    function: &impl Function,
-    machine: &Machine<'_>,
-    assignment: &impl Assignment,
-) -> Result<usize, Violation> {
-    let run = |scratch: &mut [u64]| {
-        function::check(function, machine, assignment, scratch).map(|it| it.scratch_used())
-    };
-    with_room(function, run, |violation| violation.error())
-}
-
-/// What `assignment` adds to `function`.
-pub fn cost(function: &impl Function, assignment: &impl Assignment) -> Result<Cost, Error> {
-    with_room(
-        function,
-        |scratch| function::cost(function, assignment, scratch),
-        |&error| Some(error),
-    )
+    regtint_minijava::functions(source, Stage::of(source), level).map_err(|error| {
+        match error.span {
+            Some(span) => source.error_on(&source.text()[span], error.message),
+            None => Diagnostic::error(source.name(), error.message),
+        }
+    })
 }

@@ -15,6 +15,8 @@ pub struct Annotations {
     pub registers: Option<u16>,
     /// The number by which users know the first register.
     pub first_register: u16,
+    /// What the registers are called, if not by their numbers.
+    pub register_names: Vec<String>,
     /// The variables that must have a certain register.
     pub pins: BTreeMap<Vertex, Register>,
     /// The spill costs that are given. The others are 1.
@@ -30,6 +32,7 @@ impl Default for Annotations {
         Self {
             registers: None,
             first_register: 1,
+            register_names: Vec::new(),
             pins: BTreeMap::new(),
             costs: BTreeMap::new(),
             moves: Vec::new(),

@@ -40,6 +40,12 @@ impl Instance {
         u32::from(register.number()) + u32::from(self.annotations.first_register)
     }
 
+    /// What pictures call `register`.
+    pub fn register_name(&self, register: Register) -> String {
+        let named = self.annotations.register_names.get(register.index());
+        named.cloned().unwrap_or_else(|| format!("r{}", self.number(register)))
+    }
+
     /// The register that users know by `number`, if there can be one.
     pub fn register(&self, number: i64) -> Option<Register> {
         u16::try_from(number.checked_sub(self.annotations.first_register.into())?)

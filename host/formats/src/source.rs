@@ -39,7 +39,7 @@ impl Source {
     }
 
     /// Whether the name ends in one of `extensions`, in any letter case.
-    pub(crate) fn has_extension(&self, extensions: &[&str]) -> bool {
+    pub fn has_extension(&self, extensions: &[&str]) -> bool {
         let extension = self.name.rsplit_once('.').map_or("", |(_, extension)| extension);
         extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
     }
@@ -71,8 +71,8 @@ impl Source {
         self.error_at(self.offset_of(part), message)
     }
 
-    /// The same, with the column at which `word` starts.
-    pub(crate) fn error_on(&self, word: &str, message: impl fmt::Display) -> Diagnostic {
+    /// An error with the line and column of `word`, which is a slice of [`text`](Self::text).
+    pub fn error_on(&self, word: &str, message: impl fmt::Display) -> Diagnostic {
         let before = self.text[..self.offset_of(word)]
             .chars()
             .rev()

@@ -27,6 +27,7 @@ use std::io::{BufRead, Write};
 pub use error::{Error, ErrorKind};
 use regtint::function::Strategy;
 use regtint_formats::Source;
+use regtint_formats::function::FunctionFile;
 use regtint_machine::Counts;
 pub use vapor::{Fault as VaporFault, Program as Vapor};
 
@@ -199,6 +200,18 @@ impl Code {
             Self::Vapor(program) => Ok(vapor::interpret(program, output).map(|()| None)?),
             Self::Mips(program) => Ok(Some(regtint_machine::simulate(program, input, output)?)),
         }
+    }
+}
+
+/// The functions of MiniJava or Vapor, as core sees them.
+pub fn functions(source: &Source, stage: Stage, level: Level) -> Result<Vec<FunctionFile>, Error> {
+    match Code::read(source.text(), stage, Options { level, ..Options::default() })? {
+        Code::Vapor(program) if !program.has_registers => Ok(program
+            .functions
+            .iter()
+            .map(|it| allocate::labelled(&program, it, source.name()))
+            .collect()),
+        _ => Err(Error::limit("it has its registers already")),
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) fn locations<F: ra::Function>(
     }
     let mut arrivals = vec![Vec::new(); source.function.num_blocks()];
     for (block, value, location) in checked.live_ins() {
-        arrivals[block.index()].push((value, location));
+        arrivals[block.index()].extend(location.map(|location| (value, location)));
     }
     let naming = Naming::new(source.function, machine);
     let mut tracker =

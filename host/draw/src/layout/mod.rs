@@ -2,6 +2,7 @@
 
 mod component;
 mod electric;
+mod layered;
 mod overlap;
 mod pack;
 mod stress;
@@ -13,6 +14,7 @@ use emath::{Pos2, Rot2, Vec2};
 use regtint::{Graph, Vertex};
 
 use component::Component;
+pub use layered::Layered;
 
 /// The radius of a vertex.
 pub const RADIUS: f32 = 15.0;

@@ -1,5 +1,7 @@
 //! A picture as plain shapes, which the screen and SVG draw alike.
 
+pub mod diagram;
+pub mod listing;
 pub mod matrix;
 pub mod network;
 pub mod timeline;
@@ -17,6 +19,10 @@ use crate::palette::{self, Rgb, Theme};
 pub enum Shape {
     /// Straight lines in one style.
     Lines(Vec<[Pos2; 2]>, Stroke),
+    /// A line through some points.
+    Path(Vec<Pos2>, Stroke),
+    /// A convex figure, filled and outlined.
+    Polygon(Vec<Pos2>, Rgb, Stroke),
     /// A filled circle, by centre and radius.
     Disc(Pos2, f32, Rgb),
     /// The outline of a circle, by centre and radius.
@@ -73,10 +79,27 @@ pub struct Text {
 
 impl Text {
     /// Text that has its `anchor` at `point`. A monospaced font makes its size known here.
-    fn at(point: Pos2, anchor: Align2, text: String, size: f32, color: Rgb) -> Self {
+    pub(crate) fn at(point: Pos2, anchor: Align2, text: String, size: f32, color: Rgb) -> Self {
         let mut this = Self { text, centre: point, size, color, upright: false };
         this.centre = anchor.anchor_size(point, this.bounds().size()).center();
         this
+    }
+
+    /// Text at a `point` of the drawing that shrinks with it, unless that leaves it illegible.
+    fn scaled(
+        camera: &Camera,
+        point: Pos2,
+        anchor: Align2,
+        text: &str,
+        size: f32,
+        color: Rgb,
+    ) -> Option<Self> {
+        // Blanks in front only move it. Few sizes keep the cache of glyphs small.
+        let (shown, size) = (text.trim_start(), (4.0 * size * camera.zoom()).floor() / 4.0);
+        let indent = Vec2::X * 0.6 * size * (text.len() - shown.len()) as f32;
+        (size >= 4.0).then(|| {
+            Self::at(camera.transform * point + indent, anchor, shown.to_owned(), size, color)
+        })
     }
 
     /// The rectangle that it covers.
@@ -126,6 +149,18 @@ enum Tone {
     Strong,
 }
 
+impl Theme {
+    /// `color` as it appears with this `emphasis`.
+    fn toned(&self, emphasis: Emphasis, color: Rgb) -> Rgb {
+        if emphasis == Emphasis::Faded { color.blend(self.background, 0.7) } else { color }
+    }
+
+    /// What lies behind a line of text that stands out.
+    fn highlight(&self) -> Rgb {
+        self.background.blend(self.accent, 0.18)
+    }
+}
+
 /// What a picture shows.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -156,8 +191,7 @@ impl Subject<'_> {
 
     /// `color` as it appears on `vertex`.
     fn toned(&self, vertex: Vertex, color: Rgb) -> Rgb {
-        let faded = self.emphasis(vertex) == Emphasis::Faded;
-        if faded { color.blend(self.theme.background, 0.7) } else { color }
+        self.theme.toned(self.emphasis(vertex), color)
     }
 
     fn fill(&self, vertex: Vertex) -> Rgb {
@@ -197,6 +231,11 @@ impl Camera {
         let zoom = (viewport.size() / extent.size()).min_elem().clamp(1e-4, most_zoom);
         let shift = viewport.center() - extent.center() * zoom;
         Self { transform: TSTransform::new(shift, zoom), viewport }
+    }
+
+    /// Shows all of `extent` on a page of its own, however large that is.
+    pub fn full_size(extent: Rect) -> Self {
+        Self::fitting(extent, Rect::from_min_size(Pos2::ZERO, extent.size().ceil()), 1.0)
     }
 
     /// Shows all of `extent` on a page of its own, enlarged `zoom` times or as far as a page allows.

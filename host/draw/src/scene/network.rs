@@ -155,8 +155,10 @@ fn disc(subject: &Subject<'_>, vertex: Vertex, centre: Pos2, radius: f32, shapes
     }
 
     let text = match location {
-        Some(Location::Register(r)) if radius >= 12.0 => format!("r{}", subject.instance.number(r)),
-        Some(Location::Register(r)) if radius >= 6.0 => subject.instance.number(r).to_string(),
+        Some(Location::Register(r)) if radius >= 12.0 => subject.instance.register_name(r),
+        Some(Location::Register(r)) if radius >= 6.0 => {
+            subject.instance.register_name(r).trim_start_matches(['r', '$']).to_owned()
+        }
         Some(Location::Memory) if radius >= 12.0 => "mem".to_owned(),
         Some(Location::Memory) if radius >= 6.0 => "M".to_owned(),
         _ => return,

@@ -180,7 +180,7 @@ impl Timeline {
             ));
         }
         let caption = location.map(|at| {
-            at.register().map_or("mem".to_owned(), |r| format!("r{}", subject.instance.number(r)))
+            at.register().map_or("mem".to_owned(), |r| subject.instance.register_name(r))
         });
         if let Some(caption) = caption.filter(|_| half >= 5.0) {
             let widest =

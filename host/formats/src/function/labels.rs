@@ -3,27 +3,36 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use regtint::function::{Block, Inst, Position, Value};
+use regtint::function::{Block, Inst, Location, Position, Reg, Value};
 
 use crate::Diagnostic;
 
 /// How an instruction was written.
 #[derive(Clone, Debug)]
-pub(super) struct Spelling {
-    pub(super) opcode: Box<str>,
-    /// Each number among its uses, with how many of those come before it.
-    pub(super) literals: Vec<(usize, Box<str>)>,
-    pub(super) line: usize,
+pub struct Spelling {
+    /// What it is called.
+    pub opcode: Box<str>,
+    /// Each constant among its uses, with how many of those come before it.
+    pub literals: Vec<(usize, Box<str>)>,
+    /// Its line in the file.
+    pub line: Option<usize>,
 }
 
 /// The names of a function's parts, and their lines. Parts without a name go by their number.
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
-    pub(super) file: String,
-    pub(super) values: Vec<Box<str>>,
-    /// Each with the line of its label.
-    pub(super) blocks: Vec<(Box<str>, usize)>,
-    pub(super) insts: Vec<Spelling>,
+    /// The name of the file.
+    pub file: String,
+    /// The name of the function.
+    pub function: String,
+    /// The name of each value.
+    pub values: Vec<Box<str>>,
+    /// The name of each block, with the line of its label.
+    pub blocks: Vec<(Box<str>, usize)>,
+    /// How each instruction was written.
+    pub insts: Vec<Spelling>,
+    /// The name of each register, by its index.
+    pub registers: Vec<Box<str>>,
 }
 
 impl Labels {
@@ -37,10 +46,26 @@ impl Labels {
         self.blocks.get(block.index()).map_or_else(|| block.to_string().into(), |it| (*it.0).into())
     }
 
+    /// The name of `reg`.
+    pub fn register(&self, reg: Reg) -> String {
+        self.registers.get(reg.index()).map_or_else(|| reg.to_string(), ToString::to_string)
+    }
+
+    /// The name of `location`.
+    pub fn location(&self, location: Location) -> String {
+        location.reg().map_or_else(|| location.to_string(), |reg| self.register(reg))
+    }
+
+    /// The opcode and the literals of `inst`, which may be a copy.
+    pub fn spelling(&self, inst: Inst, is_copy: bool) -> (&str, &[(usize, Box<str>)]) {
+        let plain = (if is_copy { "copy" } else { "op" }, &[][..]);
+        self.insts.get(inst.index()).map_or(plain, |it| (&it.opcode, &it.literals))
+    }
+
     fn line(&self, position: Position) -> Option<usize> {
         match position {
             Position::Block(block) => self.blocks.get(block.index()).map(|&(_, line)| line),
-            Position::Inst(inst) => self.insts.get(inst.index()).map(|inst| inst.line),
+            Position::Inst(inst) => self.insts.get(inst.index()).and_then(|inst| inst.line),
         }
     }
 

@@ -26,6 +26,15 @@ const DIRECTIVES: [&str; 9] = [
     "home",
 ];
 
+/// Whether `source` is named like a function file, or offers registers as only that does.
+pub fn recognizes(source: &Source) -> bool {
+    let offers = |line| {
+        let mut tokens = Tokens::new(source, line);
+        tokens.accept("registers") && tokens.registers().is_ok()
+    };
+    source.has_extension(&["fn"]) || source.lines().take(100).any(offers)
+}
+
 /// Reads a function and its machine. Whether the function is valid is for core to say.
 pub fn read(source: &Source) -> Result<FunctionFile, Diagnostic> {
     let mut parser = Parser {
@@ -171,7 +180,7 @@ impl<'a> Parser<'a> {
         };
         (block.edges, block.insts.end) = (edges.unwrap_or_default(), block.insts.end + 1);
         routine.insts.push(Instruction { is_copy: opcode == "copy", ..inst });
-        labels.insts.push(Spelling { opcode: opcode.into(), literals, line });
+        labels.insts.push(Spelling { opcode: opcode.into(), literals, line: Some(line) });
         Ok(())
     }
 
@@ -231,6 +240,11 @@ impl<'a> Parser<'a> {
         routine.value_count = self.values.len() as u32;
         labels.values = self.values.into_keys().map(Box::from).collect();
         labels.file = self.source.name().to_owned();
+        labels.function = std::path::Path::new(&labels.file)
+            .file_stem()
+            .unwrap_or_default()
+            .display()
+            .to_string();
         Ok(self.file)
     }
 }

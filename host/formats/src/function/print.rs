@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter, Write};
 
-use regtint::function::cfg::Cfg;
 use regtint::function::{
     Assignment, Block, Class, Constraint, Cost, Edit, Form, Inst, Location, Operand, Reg, RegSet,
     Role, Site, Value,
 };
 
 use super::parse::FORMS;
-use super::{FunctionFile, Placement, Routine};
+use super::{FunctionFile, Placement};
 use crate::text::count;
 
 impl Display for FunctionFile {
@@ -67,12 +66,44 @@ fn registers(set: RegSet) -> String {
     if set.is_empty() { "none".to_owned() } else { commas(runs) }
 }
 
-/// The blocks that no path leads to.
-fn unreachable(routine: &Routine) -> BTreeSet<Block> {
-    let edges = routine.blocks.iter().map(|block| block.edges.len()).sum();
-    let mut scratch = vec![0; Cfg::scratch_len(routine.blocks.len(), edges)];
-    let Ok(cfg) = Cfg::new(routine, &mut scratch) else { return BTreeSet::new() };
-    (0..routine.blocks.len() as u32).map(Block::new).filter(|&it| !cfg.is_reachable(it)).collect()
+/// A line of a listing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Row {
+    Label(Block),
+    Edit(Site, Edit),
+    Inst(Block, Inst),
+}
+
+impl FunctionFile {
+    /// The lines of its blocks, with the edits of any `placement`.
+    pub fn rows(&self, placement: Option<&Placement>) -> Vec<Row> {
+        let edits = |site| {
+            placement
+                .into_iter()
+                .flat_map(move |it| it.edits(site))
+                .map(move |edit| Row::Edit(site, edit))
+        };
+        let mut rows: Vec<_> = edits(Site::Entry).collect();
+        for (id, block) in (0..).map(Block::new).zip(&self.routine.blocks) {
+            rows.push(Row::Label(id));
+            for inst in block.insts.clone().map(Inst::new) {
+                rows.extend(edits(Site::Before(inst)).chain([Row::Inst(id, inst)]));
+            }
+            rows.extend(
+                (0..block.edges.len() as u32).flat_map(|index| edits(Site::Edge(id, index))),
+            );
+        }
+        rows
+    }
+}
+
+impl Listing<'_> {
+    /// The text of `row`. If that is an edit, it says what is `moved`.
+    pub fn line(&self, row: Row, moved: Option<Value>) -> String {
+        let printer = Printer { file: self.file, placement: Some(self.placement) };
+        fmt::from_fn(|f| printer.row(f, row, moved)).to_string()
+    }
 }
 
 struct Printer<'a> {
@@ -120,30 +151,41 @@ impl Printer<'_> {
     }
 
     fn blocks(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.edits(f, Site::Entry, Some("on entering"))?;
-        let unreachable =
-            self.placement.map(|_| unreachable(&self.file.routine)).unwrap_or_default();
-        for (id, block) in (0..).map(Block::new).zip(&self.file.routine.blocks) {
-            let weight = block.weight.map(|weight| format!(" weight {weight}"));
-            let comment = if unreachable.contains(&id) { "  # unreachable" } else { "" };
-            writeln!(
-                f,
-                "{}{}:{comment}",
-                self.applied(id, &block.params),
-                weight.unwrap_or_default()
-            )?;
-            for inst in block.insts.clone().map(Inst::new) {
-                self.edits(f, Site::Before(inst), None)?;
-                let edges =
-                    if inst.number() + 1 == block.insts.end { &block.edges[..] } else { &[] };
-                self.inst(f, inst, edges)?;
+        self.file
+            .rows(self.placement)
+            .into_iter()
+            .try_for_each(|row| self.row(f, row, None).and_then(|()| writeln!(f)))
+    }
+
+    fn row(&self, f: &mut Formatter<'_>, row: Row, moved: Option<Value>) -> fmt::Result {
+        let blocks = &self.file.routine.blocks;
+        match row {
+            Row::Label(id) => {
+                let block = &blocks[id.index()];
+                let weight =
+                    block.weight.map(|weight| format!(" weight {weight}")).unwrap_or_default();
+                let is_lost = |it: &Placement| {
+                    block.insts.clone().map(Inst::new).all(|inst| it.vanished(inst))
+                };
+                let is_lost = self.placement.is_some_and(is_lost)
+                    && !self.file.routine.insts[block.insts.end as usize - 1].is_copy;
+                write!(
+                    f,
+                    "{}{weight}:{}",
+                    self.applied(id, &block.params),
+                    if is_lost { "  # unreachable" } else { "" }
+                )
             }
-            for (index, (to, _)) in (0..).zip(&block.edges) {
-                let heading = format!("on the way to {}", self.file.labels.block(*to));
-                self.edits(f, Site::Edge(id, index), Some(&heading))?;
+            Row::Edit(site, edit) => self.edit(f, site, edit, moved),
+            Row::Inst(block, inst) => {
+                let block = &blocks[block.index()];
+                self.inst(
+                    f,
+                    inst,
+                    if inst.number() + 1 == block.insts.end { &block.edges } else { &[] },
+                )
             }
         }
-        Ok(())
     }
 
     /// The name of `block`, with its parameters or arguments.
@@ -159,22 +201,43 @@ impl Printer<'_> {
         }
     }
 
-    fn edits(&self, f: &mut Formatter<'_>, site: Site, when: Option<&str>) -> fmt::Result {
-        let comment = when.map(|when| format!("  # {when}")).unwrap_or_default();
-        self.placement.iter().flat_map(|it| it.edits(site)).try_for_each(|edit| match edit {
-            Edit::Recompute { value, to } => {
-                writeln!(f, "  + recompute {} -> {to}{comment}", self.file.labels.value(value))
-            }
-            _ => writeln!(f, "  + {edit}{comment}"),
-        })
+    fn edit(
+        &self,
+        f: &mut Formatter<'_>,
+        site: Site,
+        edit: Edit,
+        moved: Option<Value>,
+    ) -> fmt::Result {
+        let FunctionFile { routine, labels, .. } = self.file;
+        let (verb, value) = match edit {
+            Edit::Move { .. } => ("move", moved),
+            Edit::Store { .. } => ("store", moved),
+            Edit::Load { .. } | Edit::LoadHome { .. } => ("load", moved),
+            Edit::Recompute { value, .. } => ("recompute", Some(value)),
+        };
+        let (value, source) = (
+            value.map(|it| labels.value(it).into_owned()),
+            edit.source().map(|it| labels.location(it)),
+        );
+        let what = value.into_iter().chain(source).collect::<Vec<_>>().join("@");
+        write!(f, "  + {verb} {what} -> {}", labels.location(edit.target()))?;
+        match site {
+            Site::Before(_) => Ok(()),
+            Site::Entry => f.write_str("  # on entering"),
+            Site::Edge(from, index) => write!(
+                f,
+                "  # on the way to {}",
+                labels.block(routine.blocks[from.index()].edges[index as usize].0)
+            ),
+        }
     }
 
     fn inst(&self, f: &mut Formatter<'_>, id: Inst, edges: &[(Block, Vec<Value>)]) -> fmt::Result {
-        let (inst, spelling) =
-            (&self.file.routine.insts[id.index()], self.file.labels.insts.get(id.index()));
+        let inst = &self.file.routine.insts[id.index()];
+        let (opcode, literals) = self.file.labels.spelling(id, inst.is_copy);
         let locations = self.placement.map(|placement| placement.locations[id.index()].as_deref());
         let (mut defs, mut uses) = (Vec::new(), Vec::new());
-        let mut literals = spelling.iter().flat_map(|spelling| &spelling.literals).peekable();
+        let mut literals = literals.iter().peekable();
         for (index, &operand) in inst.operands.iter().enumerate() {
             let location = locations.flatten().map(|locations| locations[index]);
             let text = self.operand(operand, &inst.operands, location)?;
@@ -193,17 +256,18 @@ impl Printer<'_> {
         if !defs.is_empty() {
             write!(f, "{} = ", commas(defs))?;
         }
-        f.write_str(spelling.map_or(if inst.is_copy { "copy" } else { "op" }, |it| &it.opcode))?;
+        f.write_str(opcode)?;
         if !uses.is_empty() {
             write!(f, " {}", commas(uses))?;
         }
-        if !inst.clobbers.is_empty() {
+        // Registers with names of their own form no ranges, and would fill the line.
+        if !inst.clobbers.is_empty() && self.file.labels.registers.is_empty() {
             write!(f, " [clobbers {}]", registers(inst.clobbers))?;
         }
         if !edges.is_empty() {
             write!(f, " -> {}", commas(edges.iter().map(|(to, args)| self.applied(*to, args))))?;
         }
-        writeln!(f)
+        Ok(())
     }
 
     /// One of `all` the operands of an instruction, with its `location` or else its constraint.
@@ -216,7 +280,7 @@ impl Printer<'_> {
         let mut text =
             operand.value().map(|it| self.file.labels.value(it)).unwrap_or_default().into_owned();
         if let Some(location) = location {
-            return Ok(format!("{text}@{location}"));
+            return Ok(format!("{text}@{}", self.file.labels.location(location)));
         }
         match operand.constraint() {
             Constraint::Reg => {}

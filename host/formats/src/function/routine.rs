@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use regtint::function::cfg::Cfg;
 use regtint::function::{
     Block, Class, Form, Function, Home, Inst, Machine, Operand, RegSet, Value, loop_weight,
 };
@@ -84,6 +85,13 @@ pub struct Routine {
 }
 
 impl Routine {
+    /// The reachable blocks, dominators first. A malformed function has none.
+    pub fn order(&self) -> Vec<Block> {
+        let edges = self.blocks.iter().map(|block| block.edges.len()).sum();
+        let mut scratch = vec![0; Cfg::scratch_len(self.blocks.len(), edges)];
+        Cfg::new(self, &mut scratch).map(|cfg| cfg.order().to_vec()).unwrap_or_default()
+    }
+
     /// Every mention of a value, in no order.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         let operands =

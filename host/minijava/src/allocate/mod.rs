@@ -2,12 +2,13 @@
 //! [rewritten](rewrite) with its registers.
 
 mod describe;
+mod label;
 mod rewrite;
 
-pub(crate) use describe::Description;
+use describe::Description;
+pub(crate) use label::labelled;
 use regtint::function::{Class, Reg, RegSet};
-use regtint_driver::function;
-use regtint_formats::function::Target;
+use regtint_formats::function::{self, Target};
 use regtint_machine::{Register, Registers};
 
 use crate::vapor::{ARGUMENTS, CALLEE_SAVED, CALLER_SAVED, Program};
