@@ -11,7 +11,7 @@ use crate::place;
 
 #[test]
 fn valid_functions_pass_the_checker_and_run() {
-    (0..1000).for_each(trials::valid_function);
+    (0..1500).for_each(trials::valid_function);
 }
 
 #[test]

@@ -128,13 +128,14 @@ fn a_stack_argument_stays_in_its_home() {
 #[test]
 fn an_irreducible_loop_gives_no_parameters_to_the_merges_after_it() {
     let each = |line: fn(usize) -> String| (0..6).map(line).collect::<String>();
-    let defs = each(|n| format!("v{n} = op; v{n} = op v{n};"));
-    let diamonds = each(|n| format!("d{n}:; test -> l{n}, d{0}; l{n}:; jump -> d{0};", n + 1));
-    let uses = each(|n| format!("op v{n};"));
+    let [defs, updates, uses] =
+        [|n| format!("v{n} = op;"), |n| format!("v{n} = op v{n};"), |n| format!("op v{n};")]
+            .map(each);
     let [reducible, irreducible] = ["p", "p, q"].map(|entries| {
         let file = parse(&format!(
             "registers r0-r1; form mutable; start:; {defs} test -> {entries}
-             p:; test -> q, d0; q:; jump -> p; {diamonds} d6:; {uses} return"
+             p:; test -> q, next; q:; jump -> p; next:; {updates} jump -> head
+             head:; x = op; y = op; test x, y -> head, end; end:; {uses} return"
         ));
         place(&file, Strategy::LinearScan).edits.into_values().flatten().count()
     });

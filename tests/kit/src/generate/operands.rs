@@ -41,6 +41,9 @@ impl Claims {
         } else {
             let role = if self.is_odd(rng, 3) { Role::LateUse } else { Role::Use };
             self.add(rng, value, role);
+            if self.is_odd(rng, 2) {
+                self.add(rng, value, Role::LateUse);
+            }
         }
     }
 
