@@ -22,6 +22,8 @@ pub(crate) static SAMPLES: &[Sample] = &[
     sample!("Ray meets sphere: straight-line code", "ray-sphere.csv"),
     sample!("Call: pinned registers and moves", "call.txt"),
     sample!("Loop: live ranges on a timeline", "ranges.txt"),
+    sample!("Dot product: a function with a call", "dot-product.fn"),
+    sample!("Primes: a MiniJava program", "Primes.java"),
     sample!("Triangle", "simple.csv"),
     sample!("Crown: fools Welsh-Powell", "crown.csv"),
     sample!("Petersen: no clique explains it", "petersen.csv"),

@@ -9,13 +9,13 @@ use eframe::egui::{
 use regtint::Vertex;
 
 use crate::platform::Dialogs;
-use crate::state::{Command, Origin, State};
-use crate::views::{Canvas, Inspector, Port, allocation, menu, messages, style, toolbar};
+use crate::state::{Command, Origin, State, View};
+use crate::views::{Inspector, Panes, Port, allocation, function, menu, messages, style, toolbar};
 
 /// The viewer application.
 pub struct Viewer {
     state: State,
-    canvas: Canvas,
+    panes: Panes,
     inspector: Inspector,
     title: String,
 }
@@ -28,7 +28,7 @@ impl Viewer {
         let state = State::new(file, dialogs, Arc::new(move || context.request_repaint()));
         Self {
             state,
-            canvas: Canvas::default(),
+            panes: Panes::default(),
             inspector: Inspector::default(),
             title: String::new(),
         }
@@ -41,23 +41,35 @@ impl Viewer {
 
     /// Where `vertex` is in the window, while the graph is drawn as discs and lines.
     pub fn position_of(&self, vertex: Vertex) -> Pos2 {
-        self.canvas.transform() * self.state.document.layout[vertex]
+        self.panes.canvas(View::Network).transform() * self.state.document.layout[vertex]
+    }
+
+    /// Where the first node about `vertex` is in the window, while the sea of nodes is drawn.
+    pub fn node_of(&self, vertex: Vertex) -> Option<Pos2> {
+        Some(
+            self.panes.canvas(View::Sea).transform()
+                * self.state.function.as_ref()?.sea.place_of(vertex)?,
+        )
     }
 
     /// Draws one frame, and carries out what the user did in it.
     pub fn show(&mut self, ui: &mut Ui) {
         self.state.poll();
         self.state.theme = style::theme(ui.ctx().theme());
-        self.canvas.take_requests(&mut self.state);
+        self.panes.take_requests(&mut self.state);
 
         let mut port = Port { state: &self.state, commands: Vec::new() };
         menu::shortcuts(ui, &mut port);
         Panel::top("menu").show(ui, |ui| menu::bar(ui, &mut port));
-        Panel::bottom("status")
-            .show(ui, |ui| messages::status(ui, &mut port, self.canvas.thinning()));
+        Panel::bottom("status").show(ui, |ui| {
+            messages::status(ui, &mut port, self.panes.canvas(View::Network).thinning());
+        });
         let side = style::side_frame(ui);
         Panel::left("allocation").frame(side).exact_size(280.0).resizable(false).show(ui, |ui| {
-            ScrollArea::vertical().show(ui, |ui| allocation::show(ui, &mut port));
+            ScrollArea::vertical().show(ui, |ui| match &self.state.function {
+                Some(open) => function::show(ui, &mut port, open),
+                None => allocation::show(ui, &mut port),
+            });
         });
         Panel::right("variables")
             .frame(side)
@@ -68,7 +80,7 @@ impl Viewer {
             .show(ui, |ui| {
                 toolbar::show(ui, &mut port);
                 messages::notices(ui, &mut port);
-                self.canvas.show(ui, &mut port);
+                self.panes.show(ui, &mut port);
             });
         messages::question(ui.ctx(), &mut port);
 

@@ -58,9 +58,9 @@ impl Exploration {
     pub(super) fn looks(
         &self,
         instance: &Instance,
-        result: Option<&Result<Coloring, Failure>>,
+        result: Option<Result<&Coloring, &Failure>>,
     ) -> Vec<Look> {
-        let coloring = result.and_then(|result| result.as_ref().ok());
+        let coloring = result.and_then(Result::ok);
         let mut looks = coloring.map_or_else(
             || vec![Look::default(); instance.names.len()],
             |coloring| Look::of(&coloring.locations),
@@ -89,7 +89,7 @@ impl Exploration {
     fn lit(
         &self,
         instance: &Instance,
-        result: Option<&Result<Coloring, Failure>>,
+        result: Option<Result<&Coloring, &Failure>>,
         looks: &[Look],
     ) -> Option<Vec<Vertex>> {
         match (self.selection, result) {

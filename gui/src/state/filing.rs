@@ -7,13 +7,12 @@
 use std::path::PathBuf;
 
 use regtint_formats::Diagnostic;
-use regtint_formats::graph::Kind;
 
 use super::document::Revision;
 use super::export::Writer;
 use super::loading::{Loaded, Request};
 use super::storage::{self, Fingerprint};
-use super::{Document, Exploration, Export, Notice, Origin, Page, State, View};
+use super::{Document, Exploration, Export, Notice, Offer, Origin, Page, State, View};
 
 use crate::platform::{self, Choice, Task, Watch};
 
@@ -95,7 +94,9 @@ impl State {
     pub(super) fn open(&mut self, origin: Origin, index: usize, is_reload: bool) {
         let previous =
             is_reload.then(|| (self.document.instance.clone(), self.document.layout.clone()));
-        let request = Request { origin, index, arrangement: self.arrangement, previous };
+        let registers = self.offer.registers.filter(|_| origin == self.origin);
+        let offer = Offer { registers, ..self.offer };
+        let request = Request { origin, index, arrangement: self.arrangement, offer, previous };
         self.filing.loading =
             Some(Task::spawn(&self.waker, |monitor| request.run(monitor).transpose()));
     }
@@ -114,7 +115,9 @@ impl State {
     }
 
     pub(super) fn save_as(&mut self) {
-        self.ask_path(Purpose::Save, "csv");
+        if self.function.is_none() {
+            self.ask_path(Purpose::Save, "csv");
+        }
     }
 
     pub(super) fn export(&mut self, export: Export) {
@@ -216,7 +219,7 @@ impl State {
         self.notices = vec![Notice::note(format!("Wrote {}", path.display()))];
         if let Some((revision, fingerprint)) = saved {
             (self.document.saved, self.page) = (revision, Page::default());
-            self.adopt(Origin::File(path), Kind::Csv, fingerprint);
+            self.adopt(Origin::File(path), true, fingerprint);
         }
     }
 
@@ -240,26 +243,45 @@ impl State {
     }
 
     fn show(&mut self, loaded: Loaded) {
-        let Loaded { origin, ranges, page, is_reload, kind, fingerprint, notes, instance, layout } =
-            loaded;
-        if is_reload {
+        let Loaded {
+            origin,
+            ranges,
+            function,
+            page,
+            is_reload,
+            is_csv,
+            fingerprint,
+            notes,
+            instance,
+            layout,
+        } = loaded;
+        let has_function = function.is_some();
+        let had_function = std::mem::replace(&mut self.function, function).is_some();
+        self.reallocating = None;
+        self.offer.registers.take_if(|_| origin != self.origin);
+        if has_function != had_function {
+            self.view = if has_function { View::Overview } else { View::Network };
+        }
+        if is_reload && !has_function && !had_function {
             self.change_graph(|document| document.replace(instance, layout));
             self.document.saved = self.document.revision;
         } else {
-            (self.exploration, self.settings.registers) = (Exploration::default(), None);
+            if !is_reload {
+                (self.exploration, self.settings.registers, self.wants_fit) =
+                    (Exploration::default(), None, true);
+            }
             self.change_graph(|document| *document = Document::new(instance, layout));
-            self.wants_fit = true;
             if ranges.is_some() {
                 self.view = View::Timeline;
             }
         }
         (self.page, self.ranges) = (page, ranges);
         self.notices = notes.iter().map(Notice::from).collect();
-        self.adopt(origin, kind, fingerprint);
+        self.adopt(origin, is_csv, fingerprint);
     }
 
     /// Makes `origin` the document's home.
-    fn adopt(&mut self, origin: Origin, kind: Kind, fingerprint: Fingerprint) {
+    fn adopt(&mut self, origin: Origin, is_csv: bool, fingerprint: Fingerprint) {
         if origin != self.origin {
             self.filing.watch = match &origin {
                 Origin::File(path) if path != "-" => Watch::new(path, &self.waker)
@@ -271,7 +293,7 @@ impl State {
                 _ => None,
             };
         }
-        self.filing.is_csv = kind == Kind::Csv && origin.path() != "-";
+        self.filing.is_csv = is_csv && origin.path() != "-";
         (self.origin, self.filing.fingerprint) = (origin, fingerprint);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use regtint::Graph;
 use regtint_draw::layout::Layout;
-use regtint_driver::ranges as webs;
+use regtint_driver::{function, ranges as webs};
 use regtint_formats::graph::{self, GraphFile, Header, Kind};
 use regtint_formats::ranges::{self, RangesFile};
 use regtint_formats::text::printable;
@@ -14,6 +14,7 @@ use regtint_formats::{Diagnostic, Instance, Source};
 
 use super::document::carry_over;
 use super::storage::{self, Fingerprint};
+use super::{Offer, OpenFunction};
 use crate::platform::{self, Monitor};
 use crate::samples::Sample;
 
@@ -86,6 +87,7 @@ pub(super) struct Request {
     pub(super) index: usize,
     pub(super) origin: Origin,
     pub(super) arrangement: Arrangement,
+    pub(super) offer: Offer,
     /// On a reload, what is on the screen.
     pub(super) previous: Option<(Arc<Instance>, Layout)>,
 }
@@ -95,7 +97,8 @@ pub(super) struct Loaded {
     pub(super) page: Page,
     pub(super) is_reload: bool,
     pub(super) ranges: Option<Arc<RangesFile>>,
-    pub(super) kind: Kind,
+    pub(super) function: Option<OpenFunction>,
+    pub(super) is_csv: bool,
     pub(super) fingerprint: Fingerprint,
     pub(super) notes: Vec<Diagnostic>,
     pub(super) instance: Arc<Instance>,
@@ -108,7 +111,41 @@ impl Request {
         /// With more new variables than this, a fresh layout is better than a patched one.
         const MOST_NEW: usize = 20;
         let source = self.origin.source()?;
-        let live_ranges = ranges::recognizes(&source).then(|| ranges::read(&source)).transpose()?;
+        let mut loaded = Loaded {
+            origin: self.origin.clone(),
+            page: Page::default(),
+            is_reload: self.previous.is_some(),
+            ranges: None,
+            function: None,
+            is_csv: false,
+            fingerprint: Fingerprint::of(source.text().as_bytes()),
+            notes: Vec::new(),
+            instance: Arc::default(),
+            layout: Layout::default(),
+        };
+        if function::recognizes(&source) {
+            self.read_function(&source, &mut loaded)?;
+        } else {
+            self.read_graph(&source, &mut loaded)?;
+        }
+        let instance = &loaded.instance;
+        let is_similar = |(old, _): &&(Arc<Instance>, Layout)| {
+            let new = instance.names.iter().filter(|(_, name)| old.names.vertex(name).is_none());
+            new.count() <= MOST_NEW.min(instance.names.len() / 2)
+        };
+        let layout = match self.previous.as_ref().filter(is_similar) {
+            Some((old, places)) => Some(carry_over(&old.names, places, instance)),
+            None => self.arrangement.lay_out(&instance.graph, monitor),
+        };
+        Ok(layout.map(|layout| Loaded { layout, ..loaded }))
+    }
+
+    fn page(&self, count: usize) -> Page {
+        Page { index: self.index.min(count - 1), count }
+    }
+
+    fn read_graph(&self, source: &Source, loaded: &mut Loaded) -> Result<(), Diagnostic> {
+        let live_ranges = ranges::recognizes(source).then(|| ranges::read(source)).transpose()?;
         let mut file = match &live_ranges {
             Some(file) => {
                 let instance = webs::instance(&webs::webs(file)?)
@@ -119,33 +156,26 @@ impl Request {
                     notes: file.notes.clone(),
                 }
             }
-            None => graph::read(&source, Header::Detect)?,
+            None => graph::read(source, Header::Detect)?,
         };
         if let Origin::File(path) = &self.origin {
             storage::read_tables(path, &mut file)?;
         }
-        let count = file.instances.len();
-        let page = Page { index: self.index.min(count - 1), count };
-        let instance = Arc::new(file.instances.swap_remove(page.index));
+        loaded.page = self.page(file.instances.len());
+        loaded.instance = Arc::new(file.instances.swap_remove(loaded.page.index));
+        (loaded.ranges, loaded.is_csv, loaded.notes) =
+            (live_ranges.map(Arc::new), file.kind == Kind::Csv, file.notes);
+        Ok(())
+    }
 
-        let is_similar = |(old, _): &&(Arc<Instance>, Layout)| {
-            let new = instance.names.iter().filter(|(_, name)| old.names.vertex(name).is_none());
-            new.count() <= MOST_NEW.min(instance.names.len() / 2)
-        };
-        let layout = match self.previous.as_ref().filter(is_similar) {
-            Some((old, places)) => Some(carry_over(&old.names, places, &instance)),
-            None => self.arrangement.lay_out(&instance.graph, monitor),
-        };
-        Ok(layout.map(|layout| Loaded {
-            origin: self.origin,
-            page,
-            is_reload: self.previous.is_some(),
-            ranges: live_ranges.map(Arc::new),
-            kind: file.kind,
-            fingerprint: Fingerprint::of(source.text().as_bytes()),
-            notes: file.notes,
-            instance,
-            layout,
-        }))
+    fn read_function(&self, source: &Source, loaded: &mut Loaded) -> Result<(), Diagnostic> {
+        let mut files = function::open(source, function::Level::Local)?;
+        let names = files.iter().map(|file| file.labels.function.clone()).collect();
+        loaded.page = self.page(files.len());
+        let function =
+            OpenFunction::new(names, Arc::new(files.swap_remove(loaded.page.index)), self.offer)?;
+        (loaded.instance, loaded.function) =
+            (Arc::new(function.study.interference().build()), Some(function));
+        Ok(())
     }
 }

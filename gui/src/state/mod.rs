@@ -6,6 +6,7 @@ mod edit;
 mod exploration;
 mod export;
 mod filing;
+mod function;
 mod loading;
 mod splitting;
 mod storage;
@@ -17,7 +18,7 @@ use regtint::Vertex;
 use regtint_draw::layout::Layout;
 use regtint_draw::palette::Theme;
 use regtint_draw::scene::Look;
-use regtint_driver::Settings;
+use regtint_driver::{Failure, Settings};
 use regtint_formats::ranges::RangesFile;
 use regtint_formats::{Coloring, Diagnostic, Severity};
 
@@ -28,6 +29,7 @@ pub use exploration::{Exploration, Selection};
 pub use export::Export;
 use filing::{Destination, Filing};
 pub use filing::{Question, Reply};
+pub use function::{Offer, OpenFunction};
 pub use loading::{Arrangement, Origin, Page};
 
 use crate::platform::{Dialogs, Task, Waker};
@@ -61,12 +63,16 @@ pub enum Command {
     Redo,
     /// Allocate with other settings.
     Configure(Settings),
+    /// Allocate the open function with other settings.
+    Reallocate(Offer),
     /// Split the webs of a ranges file so that they fit the registers.
     Split,
     /// Lay the graph out anew.
     Arrange(Arrangement),
     /// Move a vertex.
     Drag(Vertex, Pos2),
+    /// Move a node of the chart in this view.
+    DragNode(View, usize, Pos2),
     /// Pick something out, or nothing.
     Select(Option<Selection>),
     /// Select a variable and bring it into view.
@@ -95,6 +101,14 @@ pub enum View {
     },
     /// As bars along the lines of the program, if it was made from live ranges.
     Timeline,
+    /// For a function: its listing, with the live ranges.
+    Listing,
+    /// For a function: its sea of nodes.
+    Sea,
+    /// For a function: its control-flow graph.
+    ControlFlow,
+    /// For a function: those three and the network, side by side.
+    Overview,
 }
 
 /// A message above the drawing.
@@ -148,6 +162,10 @@ pub struct State {
     pub settings: Settings,
     /// What each strategy made of it.
     pub allocations: Allocations,
+    /// The open function, if the graph is that of its values.
+    pub function: Option<OpenFunction>,
+    /// How to allocate that.
+    pub offer: Offer,
     /// What the user is looking at.
     pub exploration: Exploration,
     /// How the graph is drawn.
@@ -168,6 +186,7 @@ pub struct State {
     /// The file that the graph was made from, if that holds live ranges.
     ranges: Option<Arc<RangesFile>>,
     splitting: Option<Task<splitting::Split>>,
+    reallocating: Option<Task<Result<OpenFunction, Diagnostic>>>,
     dialogs: Box<dyn Dialogs>,
     waker: Waker,
 }
@@ -193,6 +212,9 @@ impl State {
             arranging: None,
             ranges: None,
             splitting: None,
+            function: None,
+            offer: Offer::default(),
+            reallocating: None,
             dialogs,
             waker,
         };
@@ -216,6 +238,14 @@ impl State {
             Command::Redo if self.document.can_redo() => self.change_graph(Document::redo),
             Command::Undo | Command::Redo => {}
             Command::Configure(settings) => self.configure(settings),
+            Command::Reallocate(offer) => self.reallocate(offer),
+            Command::DragNode(view, node, to) => {
+                let centre = self
+                    .function
+                    .as_mut()
+                    .and_then(|it| it.chart_mut(view).layout.centres.get_mut(node));
+                centre.into_iter().for_each(|centre| *centre = to);
+            }
             Command::Split => self.split(),
             Command::Arrange(arrangement) => self.arrange(arrangement),
             Command::Drag(vertex, to) => self.document.layout[vertex] = to,
@@ -231,6 +261,7 @@ impl State {
             Command::Fit => self.wants_fit = true,
             Command::Cancel => {
                 (self.filing.loading, self.arranging, self.splitting) = (None, None, None);
+                self.reallocating = None;
                 self.allocations.cancel();
             }
             Command::Dismiss => self.notices.clear(),
@@ -241,6 +272,7 @@ impl State {
     pub fn poll(&mut self) {
         self.poll_files();
         self.poll_split();
+        self.poll_function();
         self.allocations.collect();
         if let Some(layout) = Task::collect(&mut self.arranging) {
             (self.document.layout, self.wants_fit) = (layout, true);
@@ -256,6 +288,7 @@ impl State {
             .or_else(|| under_way("Opening", self.filing.loading.as_ref().map(Task::fraction)))
             .or_else(|| under_way("Laying out", self.arranging.as_ref().map(Task::fraction)))
             .or_else(|| under_way("Splitting", self.splitting.as_ref().map(Task::fraction)))
+            .or_else(|| under_way("Allocating", self.reallocating.as_ref().map(Task::fraction)))
             .or_else(|| under_way("Allocating", self.allocations.fraction()))
     }
 
@@ -271,16 +304,24 @@ impl State {
 
     /// The chosen strategy's allocation.
     pub fn coloring(&self) -> Option<&Coloring> {
-        self.outcome()?.result.as_ref().ok()
+        self.result()?.ok()
+    }
+
+    fn result(&self) -> Option<Result<&Coloring, &Failure>> {
+        let of_function = self.function.as_ref().map(|function| Ok(&function.coloring));
+        of_function.or_else(|| Some(self.outcome()?.result.as_ref()))
     }
 
     /// How each vertex is shown.
     pub fn looks(&self) -> Vec<Look> {
-        self.exploration
-            .looks(&self.document.instance, self.outcome().map(|outcome| &outcome.result))
+        self.exploration.looks(&self.document.instance, self.result())
     }
 
     fn edit(&mut self, edit: &Edit) {
+        if self.function.is_some() {
+            return self.notices =
+                vec![Notice::note("To change a function, edit its file.".into())];
+        }
         let sketch = match edit.apply(&self.document.instance) {
             Ok(sketch) => sketch,
             Err(text) => return self.notices = vec![Notice { severity: Severity::Error, text }],
@@ -308,7 +349,9 @@ impl State {
             self.apply(Command::Show(View::Network));
         }
         self.allocations = Allocations::default();
-        self.allocations.start(&self.document.instance, self.settings, &self.waker);
+        if self.function.is_none() {
+            self.allocations.start(&self.document.instance, self.settings, &self.waker);
+        }
     }
 
     fn configure(&mut self, settings: Settings) {

@@ -167,7 +167,7 @@ fn stepper(ui: &mut Ui, port: &mut Port<'_>, coloring: &Coloring) {
     });
 }
 
-fn legend(ui: &mut Ui, port: &mut Port<'_>, coloring: &Coloring) {
+pub(super) fn legend(ui: &mut Ui, port: &mut Port<'_>, coloring: &Coloring) {
     heading(ui, "Legend");
     let state = port.state;
     let mut holders = BTreeMap::new();

@@ -12,7 +12,7 @@ use regtint_formats::text::excerpt;
 
 use super::Port;
 use super::paint::paint;
-use crate::state::{Command, Edit, Selection, State, View};
+use crate::state::{Command, Edit, OpenFunction, Selection, State, View};
 
 /// More lines than this take longer to draw than a frame lasts, and show no more.
 const MOST_LINES: usize = 25_000;
@@ -27,7 +27,8 @@ pub(crate) struct Canvas {
     fitted_to: Option<Rect>,
     wants_fit: bool,
     wants_in_view: Option<Vertex>,
-    dragged: Option<Vertex>,
+    /// The index of the vertex or node that is being dragged.
+    dragged: Option<usize>,
     thinning: usize,
     /// The timeline, and what it was made from.
     timeline: Option<(Arc<Lifetimes>, Timeline)>,
@@ -43,21 +44,25 @@ impl Canvas {
         self.thinning
     }
 
-    pub(crate) fn take_requests(&mut self, state: &mut State) {
-        self.wants_fit = std::mem::take(&mut state.wants_fit);
-        self.wants_in_view = state.wants_in_view.take();
+    /// Asks the camera, for this frame, to fit the drawing or to bring a variable into view.
+    pub(super) fn request(&mut self, fit: bool, in_view: Option<Vertex>) {
+        (self.wants_fit, self.wants_in_view) = (fit, in_view);
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, port: &mut Port<'_>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, port: &mut Port<'_>, view: View) {
         let state = port.state;
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Drawing"));
         let looks = state.looks();
         let subject =
             Subject { instance: &state.document.instance, looks: &looks, theme: &state.theme };
-        let (shapes, thinning) = match state.view {
+        let (shapes, thinning) = match view {
             View::Network => self.network(&response, port, &subject),
             View::Matrix { grouped } => (self.matrix(&response, port, &subject, grouped), 1),
+            View::Listing => (self.listing(&response, port, &subject), 1),
+            View::Sea | View::ControlFlow | View::Overview => {
+                (self.chart(&response, port, &subject, view), 1)
+            }
             View::Timeline => (self.timeline(&response, port, &subject), 1),
         };
         if std::mem::replace(&mut self.thinning, thinning) != thinning {
@@ -73,7 +78,12 @@ impl Canvas {
         subject: &Subject<'_>,
     ) -> (Vec<Shape>, usize) {
         let (state, layout) = (port.state, &port.state.document.layout);
-        self.drag_vertex(response, port, subject);
+        let dragged =
+            self.drag(response, |camera, at| Some(vertex_at(at, camera, state, subject)?.index()));
+        // A reload can take the vertex away in mid-drag.
+        let dragged = dragged.filter(|&(index, _)| index < layout.positions.len());
+        port.commands
+            .extend(dragged.map(|(index, to)| Command::Drag(Vertex::new(index as u16), to)));
         let fitting =
             Camera::fitting(network::extent(subject, layout), response.rect, MOST_ZOOM_TO_FIT);
         let camera = self.aim(response, fitting, |vertex| layout[vertex]);
@@ -125,18 +135,57 @@ impl Canvas {
         shapes
     }
 
-    fn drag_vertex(&mut self, response: &Response, port: &mut Port<'_>, subject: &Subject<'_>) {
+    fn listing(
+        &mut self,
+        response: &Response,
+        port: &mut Port<'_>,
+        subject: &Subject<'_>,
+    ) -> Vec<Shape> {
+        let Some(OpenFunction { listing, .. }) = &port.state.function else { return Vec::new() };
+        let camera = self.aim(response, listing.fitting(response.rect), |vertex| {
+            listing.start_of(vertex).unwrap_or_default()
+        });
+        let hovered =
+            response.hover_pos().and_then(|at| listing.vertex_at(camera.transform.inverse() * at));
+        interact(response, port, hovered, hovered.map(|vertex| describe(port.state, vertex)));
+        listing.draw(subject, &camera)
+    }
+
+    fn chart(
+        &mut self,
+        response: &Response,
+        port: &mut Port<'_>,
+        subject: &Subject<'_>,
+        view: View,
+    ) -> Vec<Shape> {
+        let Some(chart) = port.state.function.as_ref().map(|it| it.chart(view)) else {
+            return Vec::new();
+        };
+        let dragged =
+            self.drag(response, |camera, at| Some(chart.at(camera.transform.inverse() * at)?.0));
+        port.commands.extend(dragged.map(|(node, to)| Command::DragNode(view, node, to)));
+        let fitting = Camera::fitting(chart.extent(subject.looks), response.rect, 1.3);
+        let camera =
+            self.aim(response, fitting, |vertex| chart.place_of(vertex).unwrap_or_default());
+        let hovered =
+            response.hover_pos().and_then(|at| chart.at(camera.transform.inverse() * at)?.1);
+        interact(response, port, hovered, hovered.map(|vertex| describe(port.state, vertex)));
+        chart.draw(subject.looks, subject.theme, &camera)
+    }
+
+    /// What is being dragged, of the things that `pick` finds, and where to in the drawing.
+    fn drag(
+        &mut self,
+        response: &Response,
+        pick: impl Fn(&Camera, Pos2) -> Option<usize>,
+    ) -> Option<(usize, Pos2)> {
         if response.drag_started() {
             let camera = Camera { transform: self.transform, viewport: response.rect };
             let origin = response.ctx.input(|input| input.pointer.press_origin());
-            self.dragged = origin.and_then(|at| vertex_at(at, &camera, port.state, subject));
+            self.dragged = origin.and_then(|at| pick(&camera, at));
         }
-        // A reload can take the vertex away in mid-drag.
-        self.dragged
-            .take_if(|vertex| !response.dragged() || !subject.instance.graph.contains(*vertex));
-        if let Some((vertex, at)) = self.dragged.zip(response.interact_pointer_pos()) {
-            port.send(Command::Drag(vertex, self.transform.inverse() * at));
-        }
+        self.dragged.take_if(|_| !response.dragged());
+        self.dragged.zip(response.interact_pointer_pos().map(|at| self.transform.inverse() * at))
     }
 
     /// Moves the camera as the state and the user ask.

@@ -26,9 +26,11 @@ impl Inspector {
         let matches = state.exploration.matches(instance);
         ui.add_space(10.0);
         search(ui, port, &matches);
-        if let Some(name) = entry(ui, &mut self.new_variable, "New variable", "Add", |name| {
-            (!name.is_empty()).then(|| name.to_owned())
-        }) {
+        if state.function.is_none()
+            && let Some(name) = entry(ui, &mut self.new_variable, "New variable", "Add", |name| {
+                (!name.is_empty()).then(|| name.to_owned())
+            })
+        {
             port.send(Command::Edit(Edit::AddVariable(name)));
         }
 
@@ -59,13 +61,19 @@ impl Inspector {
         ui.horizontal(|ui| {
             location(ui, port, vertex);
             ui.label(format!("degree {}", neighbors.len()));
-            port.on_click(&ui.button("Remove"), Command::Edit(Edit::RemoveVariable(vertex)));
+            if state.function.is_none() {
+                port.on_click(&ui.button("Remove"), Command::Edit(Edit::RemoveVariable(vertex)));
+            }
         });
         let mut alone = state.exploration.neighborhood_only;
         if ui.checkbox(&mut alone, "Only its neighbourhood").changed() {
             port.explore(|exploration| exploration.neighborhood_only = alone);
         }
 
+        if state.function.is_some() {
+            heading(ui, &count(neighbors.len(), "neighbour"));
+            return list(ui, port, &neighbors, None);
+        }
         self.constraints(ui, port, vertex);
 
         heading(ui, &count(neighbors.len(), "neighbour"));

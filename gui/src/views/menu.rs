@@ -30,14 +30,19 @@ impl Item {
 
 fn file(state: &State) -> Vec<Item> {
     let allocation = |format| state.coloring().map(|_| Command::Export(Export::Allocation(format)));
+    let for_graphs = |command: Option<Command>| command.filter(|_| state.function.is_none());
     vec![
         item("New", Command::Open(Origin::New)).key(CTRL, Key::N),
         item("Open…", Command::Browse).key(CTRL, Key::O),
-        item("Save", Command::Save).key(CTRL, Key::S),
-        item("Save as CSV…", Command::SaveAs).key(CTRL_SHIFT, Key::S),
-        item("Export allocation as CSV…", allocation(Format::Csv)),
-        item("Export allocation as JSON…", allocation(Format::Json)),
+        item("Save", for_graphs(Some(Command::Save))).key(CTRL, Key::S),
+        item("Save as CSV…", for_graphs(Some(Command::SaveAs))).key(CTRL_SHIFT, Key::S),
+        item("Export allocation as CSV…", for_graphs(allocation(Format::Csv))),
+        item("Export allocation as JSON…", for_graphs(allocation(Format::Json))),
         item("Export allocation as DOT…", allocation(Format::Dot)),
+        item(
+            "Export function for IGV…",
+            state.function.as_ref().map(|_| Command::Export(Export::Igv)),
+        ),
         item("Export picture as SVG…", Command::Export(Export::Svg)),
         item("Export picture as PNG…", Command::Export(Export::Png)).key(CTRL, Key::E),
         item("Quit", Command::Close).key(CTRL, Key::Q),

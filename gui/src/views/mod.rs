@@ -1,6 +1,7 @@
 //! The parts of the window. A view reads the state, and changes it only by sending commands.
 
 pub(crate) mod allocation;
+pub(crate) mod function;
 pub(crate) mod menu;
 pub(crate) mod messages;
 pub(crate) mod style;
@@ -9,10 +10,12 @@ pub(crate) mod toolbar;
 mod canvas;
 mod inspector;
 mod paint;
+mod panes;
 
-pub(crate) use canvas::Canvas;
+use canvas::Canvas;
 use eframe::egui::Response;
 pub(crate) use inspector::Inspector;
+pub(crate) use panes::Panes;
 
 use crate::state::{Command, Exploration, State};
 

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use eframe::egui::epaint::TextShape;
-use eframe::egui::{self, FontId, Mesh, Painter, Vec2};
+use eframe::egui::{self, FontId, Mesh, Painter, Rect, Vec2};
 use regtint_draw::scene::{Shape, Stroke, Text};
 
 use super::style::color;
@@ -25,6 +25,15 @@ pub(super) fn paint(painter: &Painter, shapes: Vec<Shape>) {
             Shape::Lines(lines, stroke) => {
                 let pen = pen(stroke);
                 out.extend(lines.into_iter().map(|ends| egui::Shape::line_segment(ends, pen)));
+            }
+            Shape::Path(points, stroke)
+                if stroke.dashed && Rect::from_points(&points).size().max_elem() < 4000.0 =>
+            {
+                out.extend(dashed(&points, stroke));
+            }
+            Shape::Path(points, stroke) => out.push(egui::Shape::line(points, pen(stroke))),
+            Shape::Polygon(points, fill, stroke) => {
+                out.push(egui::Shape::convex_polygon(points, color(fill), pen(stroke)));
             }
             Shape::Disc(centre, radius, fill) => {
                 out.push(egui::Shape::circle_filled(centre, radius, color(fill)));

@@ -5,10 +5,20 @@ use eframe::egui::{Button, Frame, Margin, Ui};
 use super::Port;
 use crate::state::{Arrangement, Command, Page, View};
 
+const FUNCTION_VIEWS: [(&str, View); 4] = [
+    ("All", View::Overview),
+    ("Listing", View::Listing),
+    ("IR graph", View::Sea),
+    ("Control flow", View::ControlFlow),
+];
+
 pub(crate) fn show(ui: &mut Ui, port: &mut Port<'_>) {
     let state = port.state;
     Frame::NONE.inner_margin(Margin::symmetric(10, 6)).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
+            for (label, view) in FUNCTION_VIEWS.into_iter().filter(|_| state.function.is_some()) {
+                port.on_click(&ui.selectable_label(state.view == view, label), Command::Show(view));
+            }
             for (label, arrangement) in
                 [("Force", Arrangement::Force), ("Circle", Arrangement::Circle)]
             {
@@ -37,7 +47,7 @@ pub(crate) fn show(ui: &mut Ui, port: &mut Port<'_>) {
             ui.separator();
             port.on_click(&ui.button("Fit"), Command::Fit);
             let Page { index, count } = state.page;
-            if count > 1 {
+            if count > 1 && state.function.is_none() {
                 ui.separator();
                 port.on_click(
                     &ui.add_enabled(index > 0, Button::new("Previous graph")),

@@ -204,3 +204,44 @@ fn ranges_open_as_a_timeline_that_splits_and_shares_its_selection() {
     app.shows("3 variables");
     assert!(!app.0.state().state().document.is_modified());
 }
+
+#[test]
+fn a_function_is_explored_in_all_its_views() {
+    let desk = Desk::new();
+    desk.write("p.java", include_str!("../../samples/Primes.java"));
+    let mut app = App::start(&desk, Some("p.java"));
+    app.click("Sieve.run");
+    let state = app.0.state().state();
+    let (limit, cost) = (
+        state.document.instance.names.vertex("limit").unwrap(),
+        state.function.as_ref().unwrap().study.cost,
+    );
+
+    app.click("IR graph");
+    let node = app.0.state().node_of(limit).unwrap();
+    app.drag(node, node, Modifiers::NONE);
+    assert_eq!(app.0.state().state().exploration.variable(), Some(limit));
+    let moved = node + vec2(60.0, 0.0);
+    app.drag(node, moved, Modifiers::NONE);
+
+    app.click("linear-scan");
+    assert_ne!(app.0.state().state().function.as_ref().unwrap().study.cost, cost);
+    assert!(app.0.state().node_of(limit).unwrap().distance(moved) < 1.0, "the layout stays put");
+    app.press(Modifiers::NONE, Key::Delete);
+    app.shows("edit its file");
+
+    for (view, item, content) in [
+        ("IR graph", "for IGV", "After allocation"),
+        ("Control flow", "as DOT", "# live: limit"),
+        ("Listing", "as SVG", "limit@$a1"),
+        ("All", "as SVG", "merge"),
+    ] {
+        desk.will_pick("out");
+        app.click(view);
+        app.menu("File", item);
+        assert!(desk.read("out").contains(content), "{view}");
+    }
+    desk.will_pick("g.csv");
+    app.menu("File", "Open");
+    app.shows("3 registers");
+}

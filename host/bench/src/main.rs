@@ -4,7 +4,9 @@ mod boost;
 mod coloring;
 mod command;
 mod functions;
+mod graphviz;
 mod inputs;
+mod layers;
 mod peers;
 mod quality;
 mod ranges;
@@ -52,6 +54,8 @@ enum Benchmark {
     },
     /// Time and room for each instruction, in functions of 10,000 and of 100,000
     Scaling,
+    /// The layered layout of functions, beside Graphviz's dot
+    Layers,
     /// Layout beside Graphviz's sfdp, and the time that a frame takes while panning
     #[cfg(feature = "viewer")]
     Viewer {
@@ -72,6 +76,7 @@ fn main() -> anyhow::Result<()> {
         Benchmark::Quality { dimacs, steps } => quality::run(&dimacs, steps),
         Benchmark::Ranges { regtint } => ranges::run(&regtint),
         Benchmark::Functions { folder, only } => functions::run(&folder, &only),
+        Benchmark::Layers => layers::run(),
         Benchmark::Scaling => scaling::run(),
         #[cfg(feature = "viewer")]
         Benchmark::Viewer { graphs } => viewer::run(&graphs),

@@ -3,18 +3,17 @@
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::Result;
 use eframe::egui::{Context, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 use regtint::Graph;
 use regtint_draw::layout::Layout;
 use regtint_gui::Viewer;
 use regtint_gui::platform::SystemDialogs;
 
-use crate::inputs;
 use crate::timing::{local, race};
+use crate::{graphviz, inputs};
 
 pub(crate) fn run(paths: &[PathBuf]) -> Result<()> {
     println!("| graph | layout, ms | sfdp, ms | ratio | median frame, ms | slowest frame, ms |");
@@ -38,24 +37,11 @@ pub(crate) fn run(paths: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// The seconds that sfdp takes, less those that Graphviz takes only to read and print the graph.
 fn sfdp(graph: &Graph) -> Result<f64> {
     let mut dot = String::from("graph { node [shape=point]; splines=none;\n");
     graph.vertices().try_for_each(|vertex| writeln!(dot, "{vertex};"))?;
     graph.edges().try_for_each(|(a, b)| writeln!(dot, "{a} -- {b};"))?;
-    let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(&file, dot + "}")?;
-    let seconds = |program: &str| {
-        let once = || {
-            let start = Instant::now();
-            let output =
-                Command::new(program).arg(file.path()).output().context("install Graphviz")?;
-            ensure!(output.status.success(), "{program} failed");
-            Ok(start.elapsed().as_secs_f64())
-        };
-        Ok(once()?.min(once()?).min(once()?))
-    };
-    seconds("sfdp").and_then(|whole: f64| Ok(whole - seconds("nop")?))
+    graphviz::seconds("sfdp", (dot + "}").as_bytes())
 }
 
 /// The seconds, ascending, that it takes to build and tessellate each frame of a drag.

@@ -3,7 +3,8 @@
 use regtint_formats::function::{self, FunctionFile};
 pub use regtint_formats::function::{Failure, allocate, check, cost, validate};
 use regtint_formats::{Diagnostic, Source};
-use regtint_minijava::{Level, Stage};
+pub use regtint_minijava::Level;
+use regtint_minijava::Stage;
 
 /// Whether `source` has functions, rather than a graph or live ranges.
 pub fn recognizes(source: &Source) -> bool {

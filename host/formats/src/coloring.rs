@@ -6,7 +6,7 @@ use regtint::{Location, Vertex};
 use crate::text::count;
 
 /// An allocation for an [`Instance`](crate::Instance) that owns its data.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coloring {
     /// The strategy that found it.
     pub strategy: Strategy,

@@ -5,6 +5,7 @@ mod color;
 mod compile;
 mod constraints;
 mod corpus;
+mod graph;
 mod graphviz;
 mod harness;
 mod menu;

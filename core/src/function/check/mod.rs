@@ -70,6 +70,8 @@ impl Checked<'_> {
     /// Where the values are when each block begins, before any edit of its own: every location
     /// from which a value is later read, in no order. A value that is never read is not listed,
     /// and a variable may not be where it is sure to be unassigned.
+    ///
+    /// A constant that is made again before it is read has no location.
     pub fn live_ins(&self) -> impl Iterator<Item = (Block, Value, Option<Location>)> {
         self.nodes.iter().filter_map(Demand::of).filter_map(|demand| {
             Some((demand.block, demand.wanted.as_value()?, demand.found.as_location()))

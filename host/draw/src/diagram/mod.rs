@@ -24,12 +24,14 @@ pub(crate) struct Line {
     pub(crate) text: String,
     /// The value that it is about.
     pub(crate) value: Option<Vertex>,
+    /// The others that it mentions.
+    pub(crate) others: Vec<Vertex>,
     pub(crate) is_edit: bool,
 }
 
 impl From<String> for Line {
     fn from(text: String) -> Self {
-        Self { text, value: None, is_edit: false }
+        Self { text, value: None, others: Vec::new(), is_edit: false }
     }
 }
 

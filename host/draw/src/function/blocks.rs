@@ -34,6 +34,7 @@ impl Study {
             lines.push(Line {
                 text: self.text(index),
                 value: self.subject(index),
+                others: self.mentions(index).into_iter().map(|(value, _)| value).collect(),
                 is_edit: matches!(row, Row::Edit(..)),
             });
             if let Row::Label(_) = row {

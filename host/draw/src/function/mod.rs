@@ -111,6 +111,19 @@ impl Study {
         value.map(|value| self.vertex(value))
     }
 
+    /// The parameters or operands of row `index`, and whether each is defined there.
+    pub(crate) fn mentions(&self, index: usize) -> Vec<(Vertex, bool)> {
+        let routine = &self.file.routine;
+        match self.rows[index] {
+            Row::Label(block) => routine.params(block).map(|it| (self.vertex(it), true)).collect(),
+            Row::Inst(_, inst) => routine
+                .operands(inst)
+                .filter_map(|it| Some((self.vertex(it.value()?), it.role().is_def())))
+                .collect(),
+            Row::Edit(..) => Vec::new(),
+        }
+    }
+
     pub(crate) fn vertex(&self, value: Value) -> Vertex {
         Vertex::new(self.values.partition_point(|&other| other < value) as u16)
     }

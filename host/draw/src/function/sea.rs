@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use regtint::function::{Assignment, Block, Function, Inst, Location, Value};
 
-use super::Study;
+use super::{Holding, Study};
 use crate::diagram::{Diagram, Edge, Flow, Form, Line, Node};
 
 /// Opcodes that begin so have an effect, as has whatever clobbers or defines nothing.
@@ -75,10 +75,14 @@ impl Study {
 }
 
 impl Sea<'_> {
-    fn node(&mut self, text: String, holding: Option<(Value, Option<Location>)>) -> usize {
+    fn node(&mut self, text: String, holding: Option<Holding>) -> usize {
         let (study, location) = (self.study, holding.and_then(|(_, location)| location));
-        let line =
-            Line { text, value: holding.map(|(value, _)| study.vertex(value)), is_edit: false };
+        let line = Line {
+            text,
+            value: holding.map(|(value, _)| study.vertex(value)),
+            others: Vec::new(),
+            is_edit: false,
+        };
         let place = location.map(|it| (study.file.labels.location(it), study.color(location)));
         self.diagram.nodes.push(Node {
             form: Form::Oval,
@@ -130,7 +134,7 @@ impl Sea<'_> {
         match (&self.sources[block.index()][..], block == self.study.file.routine.entry()) {
             ([], _) => {}
             (&[source], false) => {
-                self.now = self.arriving(source, live.iter().map(|&(value, _)| value))
+                self.now = self.arriving(source, live.iter().map(|&(value, _)| value));
             }
             _ => {
                 let merge = self.node("merge".into(), None);
@@ -153,7 +157,7 @@ impl Sea<'_> {
             Some((it.role().is_def(), (it.value()?, locations.get(at).copied())))
         });
         let (defs, uses): (Vec<_>, Vec<_>) = placed.partition(|&(is_def, _)| is_def);
-        let mut inputs: Vec<_> =
+        let inputs: Vec<_> =
             uses.iter().map(|(_, (value, _))| self.now.values.get(value).copied()).collect();
         let (insts, exits) = (routine.insts(self.block), routine.successors(self.block).count());
         let is_last = inst.number() + 1 == insts.end;
@@ -174,33 +178,10 @@ impl Sea<'_> {
         } else if is_last && exits == 1 && routine.insts[inst.index()] == Default::default() {
             return;
         }
-        let mut label =
-            if is_last && exits == 0 && !opcode.starts_with("error") { "finish" } else { opcode }
-                .to_owned();
-        for (before, literal) in literals.iter().rev() {
-            if opcode == "const"
-                || (opcode == "call" && *before == 0 && literal.starts_with(char::is_alphabetic))
-            {
-                label += &format!("({literal})");
-            } else {
-                inputs.insert(
-                    inputs.len().min(*before),
-                    Some(self.node(format!("const({literal})"), None)),
-                );
-            }
-        }
-        let node = self.node(label, defs.first().map(|&(_, def)| def).filter(|_| defs.len() == 1));
-        let has_ports = inputs.len() > 1 && !COMMUTATIVE.contains(&&*opcode.to_lowercase());
-        for (index, input) in inputs.into_iter().enumerate() {
-            input.into_iter().for_each(|from| {
-                self.edge(
-                    from,
-                    node,
-                    Flow::Data,
-                    if has_ports { format!("arg({index})") } else { String::new() },
-                )
-            });
-        }
+        let is_finish = is_last && exits == 0 && !opcode.starts_with("error");
+        let result = defs.first().map(|&(_, def)| def).filter(|_| defs.len() == 1);
+        let node =
+            self.operation(if is_finish { "finish" } else { opcode }, literals, inputs, result);
         if is_last
             || defs.is_empty()
             || !routine.clobbers(inst).is_empty()
@@ -214,6 +195,42 @@ impl Sea<'_> {
             let result = self.node(format!("result({index})"), Some(def));
             self.edge(node, result, Flow::Data, String::new());
         }
+    }
+
+    /// Adds a node with its data edges. A literal is an input too, unless it belongs to the name.
+    fn operation(
+        &mut self,
+        opcode: &str,
+        literals: &[(usize, Box<str>)],
+        mut inputs: Vec<Option<usize>>,
+        result: Option<Holding>,
+    ) -> usize {
+        let mut label = opcode.to_owned();
+        for (before, literal) in literals.iter().rev() {
+            if opcode == "const" || (opcode == "call" && literal.starts_with(char::is_alphabetic)) {
+                label += &format!("({literal})");
+            } else {
+                inputs.insert(
+                    inputs.len().min(*before),
+                    Some(self.node(format!("const({literal})"), None)),
+                );
+            }
+        }
+        let (node, has_ports) = (
+            self.node(label, result),
+            inputs.len() > 1 && !COMMUTATIVE.contains(&&*opcode.to_lowercase()),
+        );
+        for (index, from) in
+            inputs.into_iter().enumerate().filter_map(|(index, from)| Some((index, from?)))
+        {
+            self.edge(
+                from,
+                node,
+                Flow::Data,
+                if has_ports { format!("arg({index})") } else { String::new() },
+            );
+        }
+        node
     }
 
     /// Connects the merges and phis, and drops the phis that are not needed.

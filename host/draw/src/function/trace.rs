@@ -139,7 +139,7 @@ impl Tracer<'_> {
         let defined = self.close(now, |(value, _)| with(true).any(|(def, _)| def == value));
         match source.filter(|_| has_vanished) {
             Some(source) => {
-                self.begin(defined.into_iter().map(|(_, location)| (source, location)), now)
+                self.begin(defined.into_iter().map(|(_, location)| (source, location)), now);
             }
             None => self.begin(with(false).filter(|_| !has_vanished), now),
         }

@@ -8,7 +8,7 @@ use regtint_formats::text::printable;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Camera, Emphasis, Look, Shape, Stroke, Text};
-use crate::diagram::{Diagram, Edge, Flow, Form, Hue, Node};
+use crate::diagram::{Diagram, Edge, Flow, Form, Hue, Line, Node};
 use crate::layout::Layered;
 use crate::palette::{Rgb, Theme};
 
@@ -29,6 +29,15 @@ pub(crate) fn size(node: &Node) -> Vec2 {
         Form::Box => text(columns) + Vec2::splat(2.0 * PADDING),
         Form::Invisible => Vec2::splat(2.0),
     }
+}
+
+/// The most attention that a value in `line` gets.
+fn emphasis(line: &Line, looks: &[Look]) -> Option<Emphasis> {
+    line.value
+        .iter()
+        .chain(&line.others)
+        .filter_map(|it| Some(looks.get(it.index())?.emphasis))
+        .max()
 }
 
 /// A diagram that is laid out.
@@ -54,13 +63,7 @@ impl Chart {
     /// How much attention each node gets. Those that are about a value follow its `looks`, and take
     /// along the neighbours that are about none.
     fn emphases(&self, looks: &[Look]) -> Vec<Emphasis> {
-        let of = |node: &Node| {
-            node.lines
-                .iter()
-                .filter_map(|line| looks.get(line.value?.index()))
-                .map(|look| look.emphasis)
-                .max()
-        };
+        let of = |node: &Node| node.lines.iter().filter_map(|line| emphasis(line, looks)).max();
         let own: Vec<_> = self.diagram.nodes.iter().map(of).collect();
         let rest = looks.iter().map(|look| look.emphasis).min().unwrap_or_default();
         let rest = if own.iter().flatten().any(|&it| it > Emphasis::Plain) {
@@ -183,7 +186,11 @@ impl Chart {
         if edge.flow == Flow::Data {
             points.reverse();
         }
-        let width = if edge.flow == Flow::Control { 1.8 } else { 1.1 };
+        let width = match edge.flow {
+            Flow::Control if edge.from >= edge.to => 3.2,
+            Flow::Control => 1.8,
+            Flow::Data | Flow::Phi => 1.1,
+        };
         pen.arrow(points, Stroke { dashed, ..Stroke::solid(width, color) });
     }
 }
@@ -288,10 +295,7 @@ impl Pen<'_> {
         self.shapes.push(Shape::Polygon(outline, self.toned(fill), self.stroke(rim)));
         let ink = node.fill().map_or(theme.text, Rgb::ink);
         for (index, line) in node.lines.iter().enumerate() {
-            let is_lit = line
-                .value
-                .and_then(|it| looks.get(it.index()))
-                .is_some_and(|it| it.emphasis >= Emphasis::Lit);
+            let is_lit = emphasis(line, looks) >= Some(Emphasis::Lit);
             let left = frame.left_top() + Vec2::new(PADDING, PADDING + LINE * (index as f32 + 0.5));
             if is_lit && !is_oval {
                 let row = Rect::from_center_size(

@@ -3,8 +3,7 @@
 //! A thick bar is a stay in a register, in that one's colour, and a thin one a stay in memory. A
 //! dot marks a definition, and a ring a use.
 
-use emath::{Align2, Pos2, Rect, TSTransform, Vec2};
-use regtint::function::Function;
+use emath::{Align2, Pos2, Rect, TSTransform};
 use regtint::{Location, Vertex};
 use regtint_formats::function::Row;
 use regtint_formats::text::printable;
@@ -49,21 +48,8 @@ impl Listing {
             .collect();
         let left =
             0.6 * FONT * rows.iter().map(|row| row.0.width()).max().unwrap_or(0) as f32 + COLUMN;
-        let mut mentions = Vec::new();
-        for (index, row) in study.rows.iter().enumerate() {
-            let routine = &study.file.routine;
-            match *row {
-                Row::Label(block) => {
-                    mentions.extend(routine.params(block).map(|it| (study.vertex(it), true, index)))
-                }
-                Row::Inst(_, inst) => {
-                    mentions.extend(routine.operands(inst).filter_map(|it| {
-                        Some((study.vertex(it.value()?), it.role().is_def(), index))
-                    }))
-                }
-                Row::Edit(..) => {}
-            }
-        }
+        let mentions = (0..rows.len())
+            .flat_map(|row| study.mentions(row).into_iter().map(move |it| (it, row)));
         let (mut columns, mut xs) = (Vec::new(), vec![None; study.values.len()]);
         let mut x = |vertex: Vertex| {
             *xs[vertex.index()].get_or_insert_with(|| {
@@ -72,8 +58,7 @@ impl Listing {
             })
         };
         let marks = mentions
-            .into_iter()
-            .map(|(vertex, is_def, row)| {
+            .map(|((vertex, is_def), row)| {
                 (vertex, is_def, Pos2::new(x(vertex), ROW * (row as f32 + 0.5)))
             })
             .collect();
@@ -126,10 +111,14 @@ impl Listing {
 
     /// Draws what `camera` sees.
     pub fn draw(&self, subject: &Subject<'_>, camera: &Camera) -> Vec<Shape> {
-        let (theme, to_view, seen) =
-            (subject.theme, camera.transform, camera.transform.inverse() * camera.viewport);
+        let mut shapes = self.code(subject, camera);
+        shapes.extend(self.ranges(subject, camera));
+        shapes
+    }
+
+    fn code(&self, subject: &Subject<'_>, camera: &Camera) -> Vec<Shape> {
+        let (theme, to_view) = (subject.theme, camera.transform);
         let is_lit = |vertex| subject.emphasis(vertex) >= Emphasis::Lit;
-        let is_shown = |vertex| subject.emphasis(vertex) != Emphasis::Hidden;
         let band = |y: f32| {
             to_view * Rect::from_x_y_ranges(self.extent().x_range(), y - ROW / 2.0..=y + ROW / 2.0)
         };
@@ -165,6 +154,14 @@ impl Listing {
                 .map(Shape::Text),
             );
         }
+        shapes
+    }
+
+    fn ranges(&self, subject: &Subject<'_>, camera: &Camera) -> Vec<Shape> {
+        let (theme, to_view, seen) =
+            (subject.theme, camera.transform, camera.transform.inverse() * camera.viewport);
+        let is_shown = |vertex| subject.emphasis(vertex) != Emphasis::Hidden;
+        let mut shapes = Vec::new();
         for &(vertex, location, bar) in
             self.bars.iter().filter(|it| is_shown(it.0) && it.2.intersects(seen))
         {

@@ -68,7 +68,7 @@ fn spell(program: &Program, step: &Step) -> Spelling {
             Value::Var(_) => uses += 1,
             Value::Int(number) => literals.push((uses, number.to_string().into())),
             Value::Symbol(symbol) => {
-                literals.push((uses, program.symbols[symbol.0 as usize].as_str().into()))
+                literals.push((uses, program.symbols[symbol.0 as usize].as_str().into()));
             }
         }
     }

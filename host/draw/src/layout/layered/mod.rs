@@ -8,7 +8,7 @@
 mod sweep;
 
 use emath::{Pos2, Vec2};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::diagram::{Diagram, Edge, Flow};
 
@@ -57,24 +57,35 @@ impl Layered {
         let at = |slot: usize, depth: f32| {
             Pos2::new(xs[slot], tops[slots[slot].layer] + depth * heights[slots[slot].layer])
         };
+        let control = diagram.edges.iter().filter(|edge| edge.flow == Flow::Control);
+        let straight: HashSet<_> = control.map(|edge| (edge.from, edge.to)).collect();
         let route = |(edge, path): (&Edge, Vec<usize>)| {
-            if edge.from >= edge.to && path.is_empty() {
-                // It bulges to the side, clear of the edge that goes the other way.
-                let beside =
-                    |node: usize, y: f32| at(node, 0.5) + Vec2::new(sizes[node].x / 2.0 + LEAD, y);
-                return vec![beside(edge.from, 12.0), beside(edge.to, -12.0)];
+            if edge.from == edge.to {
+                let beside = |y| at(edge.to, 0.5) + Vec2::new(sizes[edge.to].x / 2.0 + LEAD, y);
+                return vec![beside(14.0), beside(-14.0)];
+            } else if path.is_empty()
+                && (edge.from > edge.to
+                    || (edge.flow == Flow::Data && straight.contains(&(edge.from, edge.to))))
+            {
+                // It bulges to the side, clear of the other edge between the same nodes.
+                let (upper, lower) = (edge.from.min(edge.to), edge.from.max(edge.to));
+                return vec![
+                    at(upper, 1.0).lerp(at(lower, 0.0), 0.5)
+                        - Vec2::X * sizes[upper].x.min(sizes[lower].x) * 0.4,
+                ];
             }
             let depths = if edge.from < edge.to { [0.0, 1.0] } else { [1.0, 0.0] };
-            // It leaves and enters a tall layer straight, so as not to cut the neighbours there.
-            let clear = |node: usize, depth| {
-                (heights[slots[node].layer] > sizes[node].y + LEAD).then(|| at(node, depth))
+            // It steps out of a layer before it turns, where it would cut the neighbours there.
+            let clear = |node: usize, towards: usize, depth: f32| {
+                let (aside, half) = (xs[towards] - xs[node], sizes[node].x / 2.0);
+                let step = Vec2::new(aside.clamp(-half, half), (depth - 0.5) * LEAD / 2.0);
+                let is_tall = heights[slots[node].layer] > sizes[node].y + LEAD;
+                (is_tall || aside.abs() > 2.0 * half + LEAD).then(|| at(node, depth) + step)
             };
+            let first = clear(edge.from, path.first().copied().unwrap_or(edge.to), depths[1]);
+            let last = clear(edge.to, path.last().copied().unwrap_or(edge.from), depths[0]);
             let passing = path.into_iter().flat_map(|slot| depths.map(|depth| at(slot, depth)));
-            clear(edge.from, depths[1])
-                .into_iter()
-                .chain(passing)
-                .chain(clear(edge.to, depths[0]))
-                .collect()
+            first.into_iter().chain(passing).chain(last).collect()
         };
         Self {
             centres: (0..sizes.len()).map(|node| at(node, 0.5)).collect(),
@@ -112,7 +123,7 @@ fn thread(
         if edge.flow == Flow::Data { (edge.from, edge.to) } else { (edge.to, edge.from) };
     let (start, end) = (slots[shared].layer, slots[own].layer);
     let (is_down, is_forward) = (start < end, edge.from < edge.to);
-    let pull = if edge.flow == Flow::Control && is_forward { 4.0 } else { 1.0 };
+    let pull = if edge.flow == Flow::Control && is_forward { 6.0 } else { 1.0 };
     let link = |slots: &mut [Slot], near: usize, far: usize, pull: f32| {
         slots[near].links[usize::from(is_down)].push((far, pull));
         slots[far].links[usize::from(!is_down)].push((near, pull));
@@ -133,7 +144,7 @@ fn thread(
         trunk.push(new);
     }
     let mut path = trunk[..len].to_vec();
-    link(slots, path.last().copied().unwrap_or(shared), own, if len > 0 { pull } else { 0.5 });
+    link(slots, path.last().copied().unwrap_or(shared), own, if len > 1 { 0.5 } else { pull });
     if shared != edge.from {
         path.reverse();
     }

@@ -1,12 +1,12 @@
 //! Orders and places the slots of each layer, in a fixed number of sweeps.
 //!
-//! A sweep sorts each layer by the mean place of the neighbours in the one before, and the order
-//! with the fewest crossings is kept. Then each layer in turn moves as near to its neighbours as
+//! A sweep sorts each layer by the mean place of the neighbours in the one before, and swaps
+//! neighbours. The order with the fewest crossings is kept. Then each layer in turn moves as near to its neighbours as
 //! its order allows, which is an isotonic regression.
 
 use super::Slot;
 
-const ORDERING_SWEEPS: usize = 12;
+const ORDERING_SWEEPS: usize = 24;
 const PLACING_SWEEPS: usize = 40;
 
 /// The least space beside a node, and between two passing edges.
@@ -21,6 +21,9 @@ pub(super) fn place(slots: &[Slot], layer_count: usize) -> Vec<f32> {
     for sweep in 0..ORDERING_SWEEPS {
         for index in turns(sweep, layer_count) {
             order(slots, &mut layers[index], sweep % 2, &mut xs);
+        }
+        for index in turns(sweep, layer_count).chain(turns(sweep + 1, layer_count)) {
+            transpose(slots, &mut layers[index], &mut xs);
         }
         let crossings = layers.iter().map(|layer| crossings(slots, layer, &xs)).sum();
         if crossings < best.0 {
@@ -66,6 +69,21 @@ fn order(slots: &[Slot], layer: &mut [usize], side: usize, xs: &mut [f32]) {
     let places = layer.iter_mut().filter(|slot| !slots[**slot].links[side].is_empty());
     places.zip(keyed).for_each(|(place, (_, slot))| *place = slot);
     spread(layer, xs);
+}
+
+/// Swaps neighbours wherever that uncrosses their edges.
+fn transpose(slots: &[Slot], layer: &mut [usize], xs: &mut [f32]) {
+    for place in (1..layer.len()).chain((1..layer.len()).rev()) {
+        let (left, right) = (layer[place - 1], layer[place]);
+        let sides = slots[left].links.iter().zip(&slots[right].links);
+        let pairs = sides.flat_map(|(lefts, rights)| {
+            lefts.iter().flat_map(move |a| rights.iter().map(move |b| (a.0, b.0)))
+        });
+        if pairs.map(|(a, b)| xs[a].total_cmp(&xs[b]) as isize).sum::<isize>() > 0 {
+            layer.swap(place - 1, place);
+            xs.swap(left, right);
+        }
+    }
 }
 
 /// The crossings below `layer`, counted as the steps of an insertion sort.
