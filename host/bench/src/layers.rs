@@ -15,7 +15,7 @@ use crate::timing::{local, race};
 pub(crate) fn run() -> Result<()> {
     println!("| shape | nodes | layout, ms | dot, ms | ratio |\n|---|--:|--:|--:|--:|");
     for ((name, shape), insts) in
-        shapes::ALL[1..3].iter().flat_map(|shape| [(shape, 100), (shape, 2000)])
+        shapes::ALL[1..3].iter().flat_map(|shape| [(shape, 100), (shape, 400)])
     {
         let file = Arc::new(shape(insts));
         let sea = Study::new(file.clone(), &file.target, Strategy::Greedy)?.sea_of_nodes();

@@ -31,6 +31,9 @@ pub(crate) struct Input {
     /// Offer the allocator only so many registers
     #[arg(long, value_name = "N", default_value_t = 23, value_parser = clap::value_parser!(u8).range(4..=23))]
     registers: u8,
+    /// Replace short windows of the MIPS with shorter code that is proved equal
+    #[arg(long)]
+    superopt: bool,
 }
 
 impl Input {
@@ -40,6 +43,7 @@ impl Input {
             strategy: self.strategy,
             registers: self.registers,
             checks: false,
+            superopt: self.superopt,
         }
     }
 

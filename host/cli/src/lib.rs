@@ -8,6 +8,7 @@ mod input;
 mod menu;
 mod output;
 mod ranges;
+mod superopt;
 mod verify;
 
 use std::path::PathBuf;
@@ -25,7 +26,9 @@ use regtint_formats::Diagnostic;
     arg_required_else_help = true,
     args_conflicts_with_subcommands = true
 )]
-#[command(after_help = "Exit status: 0 done; 1 the answer is no; 2 bad input or usage.")]
+#[command(
+    after_help = "Exit status: 0 done; 1 the answer is no; 2 bad input or usage; 3 undecided."
+)]
 struct Cli {
     /// Batch mode: RANGES REGISTERS OUTPUT, or FOLDER RANGES REGISTERS OUTPUT to read under
     /// dataset/FOLDER and write under outputs/FOLDER
@@ -47,6 +50,8 @@ enum Command {
     Compile(compile::Compile),
     Run(compile::Run),
     Graph(graph::Graph),
+    Equiv(superopt::Equiv),
+    Superopt(superopt::Superopt),
 }
 
 /// How a command ends.
@@ -56,6 +61,7 @@ enum Answer {
     No,
     /// It has reported what is wrong with the input.
     BadInput,
+    Undecided,
 }
 
 /// Runs the command on this process's arguments.
@@ -72,12 +78,15 @@ pub fn main() -> ExitCode {
         Some(Command::Compile(command)) => command.run(),
         Some(Command::Run(command)) => command.run(),
         Some(Command::Graph(command)) => command.run(),
+        Some(Command::Equiv(command)) => command.run(),
+        Some(Command::Superopt(command)) => command.run(),
         None => ranges::batch(&batch),
     };
     match outcome {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Ok(Answer::BadInput) => ExitCode::from(2),
+        Ok(Answer::Undecided) => ExitCode::from(3),
         Err(error) => {
             output::report(&error);
             ExitCode::from(2)

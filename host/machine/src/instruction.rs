@@ -63,6 +63,11 @@ impl Alu {
         matches!(self, Self::Add | Self::And | Self::Or | Self::Xor | Self::Nor | Self::Mul)
     }
 
+    /// Whether its second operand is a count of bits.
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::ShiftLeft | Self::ShiftRightUnsigned | Self::ShiftRight)
+    }
+
     /// Whether one machine instruction does it with this second operand.
     pub fn takes(self, immediate: i32) -> bool {
         match self {
@@ -193,6 +198,12 @@ impl Instruction {
             Self::Syscall => [Register::V0, Register::A0].into_iter().collect(),
             Self::Address(..) | Self::Jump(_) | Self::Call(_) => Registers::default(),
         }
+    }
+
+    /// The registers that are needed before it, if `live` are needed after it. That leaves out what
+    /// a call or a jump needs at its target.
+    pub fn live_before(self, live: Registers) -> Registers {
+        (live - self.target().into_iter().collect()) | self.sources()
     }
 
     /// The label that it names.

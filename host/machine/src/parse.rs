@@ -21,18 +21,26 @@ type Parsed<T> = Result<T, SyntaxError>;
 
 /// Reads a program, or a bare sequence of instructions. Commas are optional.
 pub fn parse(text: &str) -> Result<Program, SyntaxError> {
+    parse_located(text).map(|(program, _)| program)
+}
+
+/// Like [`parse`], and also returns the bytes of each instruction's mnemonic.
+pub fn parse_located(text: &str) -> Result<(Program, Vec<Range<usize>>), SyntaxError> {
     let (program, labels, words) = (Program::default(), IndexMap::new(), Vec::new().into_iter());
-    let mut parser = Parser { text, program, labels, words, last: text, in_data: false };
+    let mut parser =
+        Parser { text, program, spans: Vec::new(), labels, words, last: text, in_data: false };
     text.split(['\n', '\r']).try_for_each(|line| parser.line(line))?;
     if let Some((name, _)) = parser.labels.iter().find(|&(_, is_placed)| !is_placed) {
         return Err(parser.error(name, "this label is not defined"));
     }
-    Ok(Program { labels: parser.labels.into_keys().map(String::from).collect(), ..parser.program })
+    let labels = parser.labels.into_keys().map(String::from).collect();
+    Ok((Program { labels, ..parser.program }, parser.spans))
 }
 
 struct Parser<'a> {
     text: &'a str,
     program: Program,
+    spans: Vec<Range<usize>>,
     /// Whether each has been placed.
     labels: IndexMap<&'a str, bool>,
     /// What is left of the line, and what was taken from it last.
@@ -42,9 +50,13 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn error(&self, word: &str, message: impl Into<String>) -> SyntaxError {
+    fn span(&self, word: &str) -> Range<usize> {
         let start = word.as_ptr().addr() - self.text.as_ptr().addr();
-        SyntaxError { span: start..start + word.len(), message: message.into() }
+        start..start + word.len()
+    }
+
+    fn error(&self, word: &str, message: impl Into<String>) -> SyntaxError {
+        SyntaxError { span: self.span(word), message: message.into() }
     }
 
     fn line(&mut self, line: &'a str) -> Parsed<()> {
@@ -63,6 +75,7 @@ impl<'a> Parser<'a> {
             } else if word != "nop" {
                 let instruction = self.instruction(word)?;
                 self.program.text.push(Line::Instruction(instruction));
+                self.spans.push(self.span(word));
             }
             return self
                 .words
@@ -197,11 +210,10 @@ impl<'a> Parser<'a> {
     }
 
     fn immediate(&mut self, alu: Alu) -> Parsed<i32> {
-        match alu {
-            Alu::ShiftLeft | Alu::ShiftRightUnsigned | Alu::ShiftRight => {
-                self.take("a count below 32", |word| number(word).filter(|&count| alu.takes(count)))
-            }
-            _ => self.take("a register or a number of 32 bits", number),
+        if alu.is_shift() {
+            self.take("a count below 32", |word| number(word).filter(|&count| alu.takes(count)))
+        } else {
+            self.take("a register or a number of 32 bits", number)
         }
     }
 
@@ -214,8 +226,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// A decimal or hexadecimal word, signed or not.
-fn number(word: &str) -> Option<i32> {
+/// Reads a decimal or hexadecimal word, signed or not.
+pub fn number(word: &str) -> Option<i32> {
     let (sign, digits) = word.strip_prefix('-').map_or((1, word), |digits| (-1, digits));
     let hex = digits.strip_prefix("0x").or(digits.strip_prefix("0X"));
     let number = sign

@@ -11,6 +11,13 @@ pub enum Line {
     Instruction(Instruction),
 }
 
+impl Line {
+    /// Its instruction, unless it is a label.
+    pub fn instruction(self) -> Option<Instruction> {
+        if let Self::Instruction(instruction) = self { Some(instruction) } else { None }
+    }
+}
+
 /// An item of the data segment. Each begins on a word boundary.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Datum {
@@ -44,9 +51,7 @@ impl Program {
 
     /// Its instructions.
     pub fn instructions(&self) -> impl Iterator<Item = Instruction> {
-        self.text
-            .iter()
-            .filter_map(|&line| if let Line::Instruction(it) = line { Some(it) } else { None })
+        self.text.iter().filter_map(|line| line.instruction())
     }
 }
 

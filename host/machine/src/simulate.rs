@@ -2,18 +2,9 @@
 
 use std::io::{self, BufRead, Write};
 
-use crate::{Alu, Datum, Instruction, Line, Processor, Program, Register, execute};
-
-/// The numbers of the services that `syscall` offers.
-#[allow(missing_docs)]
-pub mod service {
-    pub const PRINT_INTEGER: i32 = 1;
-    pub const PRINT_TEXT: i32 = 4;
-    pub const READ_INTEGER: i32 = 5;
-    pub const ALLOCATE: i32 = 9;
-    pub const EXIT: i32 = 10;
-    pub const PRINT_CHARACTER: i32 = 11;
-}
+use crate::{
+    Datum, Domain, Instruction, Line, Numbers, Processor, Program, Register, execute, service,
+};
 
 /// The most words of data and heap, and of stack.
 pub const HEAP_WORDS: usize = 1 << 24;
@@ -63,6 +54,7 @@ pub fn simulate(
     let main = program.labels.iter().position(|name| name == "main");
     let (next, end) = (main.map_or(TEXT, |main| addresses[main]), TEXT + 4 * code.len() as i32);
     let mut cpu = Simulator {
+        numbers: Numbers::ZEROS,
         registers: [0; 32],
         next,
         end,
@@ -123,6 +115,7 @@ fn lay_out(program: &Program) -> (Vec<i32>, Vec<i32>) {
 }
 
 struct Simulator<'a> {
+    numbers: Numbers,
     registers: [i32; 32],
     /// The address of the next instruction, and the one past the last.
     next: i32,
@@ -155,7 +148,6 @@ impl Simulator<'_> {
     fn serve(&mut self) -> Result<(), Fault> {
         let argument = self.get(Register::A0);
         match self.get(Register::V0) {
-            service::PRINT_INTEGER => write!(self.output, "{argument}")?,
             service::PRINT_CHARACTER => self.output.write_all(&[argument as u8])?,
             service::PRINT_TEXT => {
                 for address in argument.. {
@@ -164,12 +156,6 @@ impl Simulator<'_> {
                         byte => self.output.write_all(&[byte])?,
                     }
                 }
-            }
-            service::READ_INTEGER => {
-                let mut line = String::new();
-                self.output.flush()?;
-                self.input.read_line(&mut line)?;
-                self.set(Register::V0, line.trim().parse().map_err(|_| Fault::NoInput)?);
             }
             service::ALLOCATE => {
                 let len = self.data.len() + argument.cast_unsigned().div_ceil(4) as usize;
@@ -190,12 +176,8 @@ impl Processor for Simulator<'_> {
     type Word = i32;
     type Fault = Fault;
 
-    fn constant(&mut self, number: i32) -> i32 {
-        number
-    }
-
-    fn compute(&mut self, alu: Alu, a: i32, b: i32) -> i32 {
-        alu.apply(a, b)
+    fn domain(&mut self) -> &mut impl Domain<Word = i32> {
+        &mut self.numbers
     }
 
     fn registers(&mut self) -> &mut [i32; 32] {
@@ -208,6 +190,17 @@ impl Processor for Simulator<'_> {
 
     fn store(&mut self, address: i32, word: i32) -> Result<(), Fault> {
         self.word(address).map(|place| *place = word)
+    }
+
+    fn read(&mut self) -> Result<i32, Fault> {
+        let mut line = String::new();
+        self.output.flush()?;
+        self.input.read_line(&mut line)?;
+        line.trim().parse().map_err(|_| Fault::NoInput)
+    }
+
+    fn print(&mut self, word: i32) -> Result<(), Fault> {
+        Ok(write!(self.output, "{word}")?)
     }
 
     #[inline]

@@ -99,6 +99,8 @@ pub struct Options {
     pub registers: u8,
     /// Whether core's checker proves each allocation right.
     pub checks: bool,
+    /// Whether the superoptimizer shortens the MIPS.
+    pub superopt: bool,
 }
 
 impl Default for Options {
@@ -108,6 +110,7 @@ impl Default for Options {
             strategy: Strategy::default(),
             registers: 23,
             checks: false,
+            superopt: false,
         }
     }
 }
@@ -173,7 +176,7 @@ impl Code {
         while self.stage() != stage {
             self = match &self {
                 Self::Vapor(program) if stage == Stage::Mips && program.has_registers => {
-                    Self::Mips(mips::translate(program))
+                    Self::Mips(mips::translate(program, options.superopt))
                 }
                 Self::Vapor(program) if stage > self.stage() => {
                     Self::Vapor(allocate::allocate(program, options)?)

@@ -7,15 +7,22 @@ mod vapor;
 use regtint::function::Strategy;
 use regtint_minijava::{Code, Level, Options, Stage};
 
-const PLAIN: Options =
-    Options { level: Level::Plain, strategy: Strategy::Greedy, registers: 23, checks: true };
+const PLAIN: Options = Options {
+    level: Level::Plain,
+    strategy: Strategy::Greedy,
+    registers: 23,
+    checks: true,
+    superopt: false,
+};
 
-/// Every strategy, with all registers and with four.
+/// Every strategy, with all registers and with four, and then the superoptimizer.
 fn every_setting() -> impl Iterator<Item = Options> + Clone {
     let with = |strategy| {
         [23, 4].map(|registers| Options { strategy, registers, level: Level::Full, ..PLAIN })
     };
-    Strategy::ALL.into_iter().flat_map(with).chain([PLAIN])
+    let shortened = with(Strategy::Greedy).into_iter().chain([PLAIN]);
+    let shortened = shortened.map(|options| Options { superopt: true, ..options });
+    Strategy::ALL.into_iter().flat_map(with).chain([PLAIN]).chain(shortened)
 }
 
 /// What `code` prints, followed by any fault.

@@ -5,6 +5,7 @@
 
 mod liveness;
 mod select;
+mod windows;
 
 use foldhash::HashMap;
 use regtint_machine::{Datum, Instruction, Label, Line, Program, Register, service};
@@ -24,7 +25,7 @@ fn label(symbol: Symbol) -> Label {
     Label(symbol.0)
 }
 
-pub(crate) fn translate(source: &vapor::Program) -> Program {
+pub(crate) fn translate(source: &vapor::Program, superopt: bool) -> Program {
     // With a prefix, no name is taken for a mnemonic or for a label of the simulator's own.
     let mut names = Names::default();
     let labels = source.symbols.iter().map(|name| format!("v.{}", names.unique(name))).collect();
@@ -53,6 +54,9 @@ pub(crate) fn translate(source: &vapor::Program) -> Program {
     source
         .with_callers()
         .for_each(|(function, is_called)| select::function(&mut assembly, function, is_called));
+    if superopt {
+        windows::superoptimize(&mut assembly.program);
+    }
     assembly.program
 }
 

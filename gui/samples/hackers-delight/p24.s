@@ -1,0 +1,50 @@
+# x rounded up to a power of two
+sw $a0, 0($sp)
+lw $t0, 0($sp)
+li $t1, 1
+subu $t0, $t0, $t1
+sw $t0, 4($sp)
+lw $t0, 4($sp)
+li $t1, 1
+srlv $t0, $t0, $t1
+sw $t0, 8($sp)
+lw $t0, 4($sp)
+lw $t1, 8($sp)
+or $t0, $t0, $t1
+sw $t0, 12($sp)
+lw $t0, 12($sp)
+li $t1, 2
+srlv $t0, $t0, $t1
+sw $t0, 16($sp)
+lw $t0, 12($sp)
+lw $t1, 16($sp)
+or $t0, $t0, $t1
+sw $t0, 20($sp)
+lw $t0, 20($sp)
+li $t1, 4
+srlv $t0, $t0, $t1
+sw $t0, 24($sp)
+lw $t0, 20($sp)
+lw $t1, 24($sp)
+or $t0, $t0, $t1
+sw $t0, 28($sp)
+lw $t0, 28($sp)
+li $t1, 8
+srlv $t0, $t0, $t1
+sw $t0, 32($sp)
+lw $t0, 28($sp)
+lw $t1, 32($sp)
+or $t0, $t0, $t1
+sw $t0, 36($sp)
+lw $t0, 36($sp)
+li $t1, 16
+srlv $t0, $t0, $t1
+sw $t0, 40($sp)
+lw $t0, 36($sp)
+lw $t1, 40($sp)
+or $t0, $t0, $t1
+sw $t0, 44($sp)
+lw $t0, 44($sp)
+li $t1, 1
+addu $t0, $t0, $t1
+move $v0, $t0
