@@ -64,6 +64,7 @@ impl Alu {
     }
 
     /// Whether its second operand is a count of bits.
+    #[inline]
     pub fn is_shift(self) -> bool {
         matches!(self, Self::ShiftLeft | Self::ShiftRightUnsigned | Self::ShiftRight)
     }

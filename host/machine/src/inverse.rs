@@ -20,6 +20,7 @@ impl Side {
 
 impl Alu {
     /// Whether each result comes from exactly one operand, whatever the other is.
+    #[inline]
     pub fn is_reversible(self) -> bool {
         matches!(self, Self::Add | Self::Sub | Self::Xor)
     }

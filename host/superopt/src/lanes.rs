@@ -11,7 +11,7 @@ pub(crate) type Lanes<const N: usize = TESTS> = [i32; N];
 /// Evaluates `$body` with `$alu` as a constant. So a loop in it has no choice to make, and vectorizes.
 macro_rules! specialized {
     ($alu:ident, $body:expr) => {
-        specialized!($alu, $body, Add Sub And Or Xor Nor Less LessUnsigned ShiftLeft ShiftRightUnsigned ShiftRight Mul)
+        $crate::lanes::specialized!($alu, $body, Add Sub And Or Xor Nor Less LessUnsigned ShiftLeft ShiftRightUnsigned ShiftRight Mul)
     };
     ($alu:ident, $body:expr, $($name:ident)*) => {
         match $alu {
@@ -22,6 +22,8 @@ macro_rules! specialized {
         }
     };
 }
+
+pub(crate) use specialized;
 
 /// The result of `alu` in each lane.
 #[inline(always)]
@@ -34,6 +36,12 @@ pub(crate) fn apply<const N: usize>(alu: Alu, a: &Lanes<N>, b: &Lanes<N>) -> Lan
         }
     );
     results
+}
+
+/// Whether two are equal. Unlike `==`, it neither calls nor branches.
+#[inline(always)]
+pub(crate) fn are_equal<const N: usize>(a: &Lanes<N>, b: &Lanes<N>) -> bool {
+    a.iter().zip(b).fold(0, |gaps, (a, b)| gaps | a ^ b) == 0
 }
 
 /// An operand that gives `result` in each lane, if every lane has one.

@@ -10,4 +10,5 @@ mod graphviz;
 mod harness;
 mod menu;
 mod ranges;
+mod superopt;
 mod verify;

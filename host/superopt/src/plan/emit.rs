@@ -67,9 +67,6 @@ impl Emitter {
         for (value, step) in plan.iter().filter(|(_, step)| step.length() > 0) {
             if let Step::Print(word) = step {
                 this.plan.steps[value.index()] = Step::Print(this.movable(word));
-                if this.printer().is_none() {
-                    this.append(Step::constant(service::PRINT_INTEGER));
-                }
             }
             this.body.push(value);
         }
@@ -107,11 +104,6 @@ impl Emitter {
         }
     }
 
-    /// The number of the service that prints.
-    fn printer(&self) -> Option<Value> {
-        self.body.iter().copied().find(|&it| self.constant(it) == Some(service::PRINT_INTEGER))
-    }
-
     fn routine(&self) -> Routine {
         let inputs = self.plan.iter().filter_map(|(value, step)| match step {
             Step::Input(from) if self.free.contains(from) => {
@@ -121,10 +113,12 @@ impl Emitter {
         });
         let outputs =
             self.plan.outputs.iter().map(|&(to, value)| Operand::read(named(value)).fixed(reg(to)));
-        let body = self.body.iter().map(|&value| self.operands(value));
-        let lists = [inputs.collect()].into_iter().chain(body).chain([outputs.collect()]);
-        let insts: Vec<_> = lists
-            .map(|operands| function::Instruction { operands, ..Default::default() })
+        let reading = |operands| function::Instruction { operands, ..Default::default() };
+        let body = self.body.iter().map(|&value| self.instruction(value));
+        let insts: Vec<_> = [reading(inputs.collect())]
+            .into_iter()
+            .chain(body)
+            .chain([reading(outputs.collect())])
             .collect();
         let constants = self.body.iter().filter(|&&value| self.constant(value).is_some());
         Routine {
@@ -136,21 +130,22 @@ impl Emitter {
         }
     }
 
-    /// Its uses, and then its def.
-    fn operands(&self, value: Value) -> Vec<Operand> {
+    /// Its operands are the uses, and then the def.
+    fn instruction(&self, value: Value) -> function::Instruction {
         let (step, def) = (self.plan[value], Operand::write(named(value)));
-        let read = |value| Operand::read(named(value));
-        match step {
+        let (read, mut clobbers) = (|value| Operand::read(named(value)), RegSet::EMPTY);
+        let operands = match step {
             Step::Read => vec![def.fixed(reg(Register::V0))],
             Step::Print(word) => {
-                let printer = self.printer().expect("it is made before the first print");
-                vec![read(word).fixed(reg(Register::A0)), read(printer).fixed(reg(Register::V0))]
+                clobbers.insert(reg(Register::V0));
+                vec![read(word).fixed(reg(Register::A0))]
             }
             _ => {
                 let uses = step.operands().filter(|&operand| self.reserved(operand).is_none());
                 uses.map(read).chain(step.has_value().then_some(def)).collect()
             }
-        }
+        };
+        function::Instruction { operands, clobbers, is_copy: false }
     }
 
     fn write(&self, placement: &Placement) -> Option<Vec<Instruction>> {
@@ -166,6 +161,7 @@ impl Emitter {
                 self.step(self.plan[value], registers.map(register).collect(), &mut code);
             }
         }
+        drop_repeated_services(&mut code);
         Some(code)
     }
 
@@ -185,13 +181,8 @@ impl Emitter {
                 let base = from(base);
                 code.push(Instruction::Store(from(word), offset, base));
             }
-            Step::Read => {
-                code.extend([
-                    Instruction::constant(to, service::READ_INTEGER),
-                    Instruction::Syscall,
-                ]);
-            }
-            Step::Print(_) => code.push(Instruction::Syscall),
+            Step::Read => code.extend(serve(service::READ_INTEGER)),
+            Step::Print(_) => code.extend(serve(service::PRINT_INTEGER)),
         }
     }
 
@@ -214,11 +205,29 @@ impl Emitter {
     /// A word of the scratch area that no step names.
     fn offset(&self, slot: Slot) -> Option<i16> {
         let is_named = |offset| {
-            let names = |step: &Step| matches!(*step, Step::Load(_, at) | Step::Store(_, at, _) if at == offset);
-            self.plan.steps.iter().any(names)
+            self.plan.steps.iter().any(|&step| {
+                matches!(step, Step::Load(base, at) | Step::Store(base, at, _)
+                    if at == offset && self.reserved(base) == Some(Register::SP))
+            })
         };
         let offsets = self.scratch.filter(|_| !self.free.contains(Register::SP))?.offsets();
         let mut unused = offsets.map(|it| it as i16).filter(|&it| it % 4 == 0 && !is_named(it));
         unused.nth(slot.number() as usize)
     }
+}
+
+fn serve(service: i32) -> [Instruction; 2] {
+    [Instruction::constant(Register::V0, service), Instruction::Syscall]
+}
+
+/// Printing leaves the number of its service in `$v0`.
+fn drop_repeated_services(code: &mut Vec<Instruction>) {
+    let ([printer, _], mut is_set) = (serve(service::PRINT_INTEGER), false);
+    code.retain(|&instruction| {
+        let was_set = is_set;
+        if instruction.target() == Some(Register::V0) {
+            is_set = instruction == printer;
+        }
+        !(was_set && instruction == printer)
+    });
 }

@@ -17,6 +17,8 @@ use crate::plan::{Plan, Step, Value};
 
 /// No budget reaches further.
 const MAX_LENGTH: u32 = 8;
+/// A task may take so many times its estimate.
+const OVERRUN: u64 = 64;
 /// What it costs to prepare a window, in trials.
 const PREPARATION: u64 = 3000;
 
@@ -90,16 +92,17 @@ impl Agenda {
         values: &[Lanes],
     ) -> Option<Plan> {
         let Task { window, ref vocabulary, shape, trials, .. } = *task;
-        if self.spent.saturating_add(trials) > self.budget {
-            if shape.backward == 1 {
-                self.covered = self.covered.min(shape.forward);
-            }
-            return None;
+        let left = self.budget.saturating_sub(self.spent);
+        // Where the tests are poor guides, a task takes far more than its estimate.
+        let allowed = left.min(trials.saturating_mul(OVERRUN));
+        let (goal, mut unused) = (&values[window.root.index()], allowed);
+        let steps = (trials <= left)
+            .then(|| enumerate(&lanes(window, values), goal, vocabulary, shape, &mut unused))
+            .flatten();
+        self.spent += allowed - unused;
+        if trials > left && shape.backward == 1 {
+            self.covered = self.covered.min(shape.forward);
         }
-        let steps =
-            enumerate(&lanes(window, values), &values[window.root.index()], vocabulary, shape);
-        // A search that succeeds has seldom gone far.
-        self.spent += if steps.is_some() { trials / 8 } else { trials };
         let name = |value: Value| match window.leaves.get(value.index()) {
             Some(&leaf) => leaf,
             None => Value::at(plan.steps.len() + value.index() - window.leaves.len()),

@@ -25,6 +25,8 @@ use crate::plan::{Step, Value};
 /// The first few tests.
 type Probe = Lanes<8>;
 
+/// The branches that are searched side by side.
+const BATCH: usize = 32;
 const BUCKETS: usize = 1 << 12;
 
 /// The lengths of the two halves of a program.
@@ -48,22 +50,34 @@ impl Shape {
     }
 }
 
-/// The first of `leaves` is zero, and the steps number their own values after the last. Of several
-/// results it gives the same one on any number of cores.
+/// The first of `leaves` is zero, and the steps number their own values after the last. It takes
+/// its trials from `budget`, and gives up soon after that is spent. Any number of cores gives the
+/// same result.
 pub(super) fn enumerate(
     leaves: &[Lanes],
     goal: &Lanes,
     vocabulary: &Vocabulary,
     shape: Shape,
+    budget: &mut u64,
 ) -> Option<Vec<Step>> {
-    let mut root = Search::new(goal, vocabulary, shape);
+    let mut root = Search::new(goal, vocabulary, shape, *budget);
     leaves[1..].iter().for_each(|leaf| root.add_value(*leaf));
-    if let found @ Some(_) = root.meet(Marks::default()) {
-        return found;
+    let mut found = root.meet(Marks::default());
+    let firsts = Vec::from_iter(0..if shape.forward > 1 { root.candidates.len() } else { 0 });
+    for batch in firsts.chunks(if shape.forward > 2 { BATCH } else { usize::MAX }) {
+        if found.is_some() || root.trials >= root.limit {
+            break;
+        }
+        let branch = |search: &mut Search<'_>, &first| {
+            (search.trials, search.limit) = (0, (root.limit - root.trials) / batch.len() as u64);
+            (search.choose(first), search.trials)
+        };
+        let branches: Vec<_> = batch.par_iter().map_init(|| root.clone(), branch).collect();
+        root.trials += branches.iter().map(|(_, trials)| trials).sum::<u64>();
+        found = branches.into_iter().find_map(|(found, _)| found);
     }
-    let firsts = if shape.forward > 1 { 0..root.candidates.len() } else { 0..0 };
-    let branches = firsts.into_par_iter().map_init(|| root.clone(), Search::choose);
-    branches.find_map_first(|found| found)
+    *budget = budget.saturating_sub(root.trials);
+    found
 }
 
 #[derive(Clone, Copy)]
@@ -148,6 +162,9 @@ struct Search<'a> {
     shallow: Vec<u32>,
     /// The routes that want no one word.
     loose: Vec<Route>,
+    /// The links that it has applied, and at how many it stops.
+    trials: u64,
+    limit: u64,
 }
 
 fn probe(lanes: &Lanes) -> Probe {
@@ -164,7 +181,7 @@ fn bucket(probe: &Probe) -> usize {
 }
 
 impl<'a> Search<'a> {
-    fn new(goal: &'a Lanes, vocabulary: &'a Vocabulary, shape: Shape) -> Self {
+    fn new(goal: &'a Lanes, vocabulary: &'a Vocabulary, shape: Shape, limit: u64) -> Self {
         let link = |alu, side, given, number| Link { alu, side, given, probe: [number; _] };
         let numbers = vocabulary.immediates.iter();
         let with_number = numbers.map(|&(alu, it)| link(alu, Side::Left, Operand::Number(it), it));
@@ -185,6 +202,8 @@ impl<'a> Search<'a> {
             buckets: vec![None; BUCKETS],
             shallow: Vec::new(),
             loose: Vec::new(),
+            trials: BUCKETS as u64 / 2,
+            limit,
         };
         search.add_want(probe(goal), None, 0);
         search.invert(Marks::default());
@@ -204,7 +223,9 @@ impl<'a> Search<'a> {
     fn choose(&mut self, index: usize) -> Option<Vec<Step>> {
         let (step, marks) = (self.candidates[index].step, self.marks());
         let lanes = self.evaluate(step);
-        if self.values.iter().any(|value| value[0] == lanes[0] && *value == lanes) {
+        if self.trials > self.limit
+            || self.values.iter().any(|value| value[0] == lanes[0] && *value == lanes)
+        {
             return None;
         }
         self.steps.push(step);
@@ -261,6 +282,7 @@ impl<'a> Search<'a> {
         while let Some(&want) = self.shallow.get(next) {
             let Want { probe: result, depth, .. } = self.wants[want as usize];
             let first = if (want as usize) < marks.wants { marks.links } else { 0 };
+            self.trials += 2 * (self.links.len() - first) as u64;
             for index in first..self.links.len() {
                 let (link, route) = (&self.links[index], Route { link: index as u32, want });
                 match lanes::invert(link.alu, link.side, &link.probe, &result) {
@@ -293,7 +315,7 @@ impl<'a> Search<'a> {
             while let Some(want) =
                 next.filter(|&it| it >= oldest).map(|it| &self.wants[it as usize])
             {
-                if want.probe == candidate.probe {
+                if lanes::are_equal(&want.probe, &candidate.probe) {
                     matches.push((candidate.step, want.route));
                 }
                 next = want.previous;
@@ -302,10 +324,22 @@ impl<'a> Search<'a> {
         for (index, &route) in self.loose.iter().enumerate() {
             let (link, want) = (&self.links[route.link as usize], &self.wants[route.want as usize]);
             let first = if index < marks.loose { marks.candidates } else { 0 };
-            let fitting =
-                self.candidates[first..].iter().filter(|it| link.apply(&it.probe) == want.probe);
-            matches.extend(fitting.map(|candidate| (candidate.step, Some(route))));
+            let (alu, candidates) = (link.alu, &self.candidates[first..]);
+            self.trials += candidates.len() as u64 / 2;
+            lanes::specialized!(
+                alu,
+                for candidate in candidates {
+                    // A shift is not vectorized, so one test goes first.
+                    let (a, b) = link.side.arrange(&candidate.probe, &link.probe);
+                    if (!alu.is_shift() || alu.apply(a[0], b[0]) == want.probe[0])
+                        && lanes::are_equal(&lanes::apply(alu, a, b), &want.probe)
+                    {
+                        matches.push((candidate.step, Some(route)));
+                    }
+                }
+            );
         }
+        self.trials += (self.candidates.len() + 20 * matches.len()) as u64;
         matches.into_iter().find_map(|(step, route)| self.complete(step, route))
     }
 
