@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use regtint_machine::state::{Refusal, State};
+use regtint_machine::state::State;
 use regtint_machine::{Domain, Instruction, Program, Register, Registers, SyntaxError};
 
 use crate::term::Terms;
@@ -60,8 +60,7 @@ impl Sequence {
     /// The state that it leaves, from a `start` that has no reference.
     pub(crate) fn run<D: Domain>(&self, domain: &mut D, start: &State<D::Word>) -> State<D::Word> {
         let mut state = start.clone();
-        let outcome: Result<(), Refusal> = state.run(domain, self.0.iter().copied());
-        outcome.expect("a sequence has run before");
+        state.run(domain, self.0.iter().copied()).expect("a sequence has run before");
         state
     }
 }

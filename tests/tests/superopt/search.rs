@@ -87,3 +87,9 @@ fn random_sequences_keep_their_meaning() {
     let (before, after) = lengths.fold((0, 0), |sums, it| (sums.0 + it.0, sums.1 + it.1));
     assert!(2 * after < before, "{after} of {before}");
 }
+
+#[test]
+fn long_code_is_searched_in_pieces() {
+    let round = "srl t0 v0 3; xor v0 v0 t0; not t0 v0; addiu t0 t0 1; addu v0 a0 t0;";
+    assert_eq!(shortened(&code(&round.repeat(40)), live("v0"), BRIEF).length(), 3 * 40);
+}

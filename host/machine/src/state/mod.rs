@@ -1,4 +1,4 @@
-//! The state of a straight-line program, after the model of GreenThumb (Phothilimthana et al.).
+//! The state of a straight-line program, after the model of `GreenThumb` (Phothilimthana et al.).
 //!
 //! The specification runs first, with no limits. Each candidate then runs on a clone of the same
 //! start, with the specification's final state as its *reference*: it is refused as soon as it

@@ -30,7 +30,7 @@ impl Plan {
         let order = groups.map(|it| RegSet::from_mask(Class::Int, it.0.into())).to_vec();
         let target = Target { order, ..Target::default() };
 
-        let emitter = Emitter::new(self.scheduled(), free, contract.scratch);
+        let emitter = Emitter::new(&self.scheduled(), free, contract.scratch);
         let routine = emitter.routine();
         let attempts = [Strategy::Greedy, Strategy::Coloring].into_iter().filter_map(|strategy| {
             emitter
@@ -62,7 +62,7 @@ fn named(value: Value) -> core::Value {
 }
 
 impl Emitter {
-    fn new(plan: Plan, free: Registers, scratch: Option<Scratch>) -> Self {
+    fn new(plan: &Plan, free: Registers, scratch: Option<Scratch>) -> Self {
         let mut this = Self { plan: plan.clone(), free, scratch, body: Vec::new() };
         for (value, step) in plan.iter().filter(|(_, step)| step.length() > 0) {
             if let Step::Print(word) = step {

@@ -70,18 +70,21 @@ impl Circuit {
         let gap = self.bitwise(a, b, Self::xor);
         let differs = self.any(gap);
         // A conflict takes longer in a larger circuit, and so does a question without any.
-        let gates = u64::from(self.solver.num_vars());
-        let (weight, toll) = (1 + gates / 8192, gates / 256);
-        let allowed = limit.min(self.conflicts_left / weight);
+        let weight = 1 + u64::from(self.solver.num_vars()) / 8192;
+        let (allowed, before) = (limit.min(self.conflicts_left / weight), self.work());
         self.solver.cb_mut().0 = allowed;
         let answer = self.solver.solve_limited(&[differs]);
-        let spent = (allowed - self.solver.cb().0) * weight + toll;
-        self.conflicts_left = self.conflicts_left.saturating_sub(spent);
+        self.conflicts_left = self.conflicts_left.saturating_sub(self.work() - before);
         match answer {
             _ if answer == lbool::TRUE => Solution::Found,
             _ if answer == lbool::FALSE => Solution::None,
             _ => Solution::Unknown,
         }
+    }
+
+    /// What the solver has done so far, in conflicts of a small circuit.
+    fn work(&self) -> u64 {
+        self.solver.num_conflicts() + self.solver.num_propagations() / 256
     }
 
     /// The value of `term` in the input that was found last, if it has a part in the circuit.

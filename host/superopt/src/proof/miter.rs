@@ -34,7 +34,7 @@ impl Miter {
         let mut miter =
             Self { terms, start, differs: zero, trespasses: zero, addresses, first_addresses };
 
-        let registers = contract.live_out.iter().map(|it| it.index());
+        let registers = contract.live_out.iter().map(regtint_machine::Register::index);
         let live = registers.map(|index| (a.registers[index], b.registers[index]));
         let [printed, other_printed] = [&a, &b].map(|it| it.world.output.words().iter().copied());
         for (word, other) in live.chain(printed.zip(other_printed)) {

@@ -287,7 +287,7 @@ impl<'a> Search<'a> {
                 let (link, route) = (&self.links[index], Route { link: index as u32, want });
                 match lanes::invert(link.alu, link.side, &link.probe, &result) {
                     Some(open) if link.alu.is_reversible() => {
-                        self.add_want(open, Some(route), depth + 1)
+                        self.add_want(open, Some(route), depth + 1);
                     }
                     Some(_) => self.loose.push(route),
                     None => {}

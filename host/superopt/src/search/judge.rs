@@ -40,7 +40,8 @@ pub(super) struct Judge {
 }
 
 impl Judge {
-    pub(super) fn new(code: &Sequence, contract: Contract, effort: Effort, rng: &mut Rng) -> Self {
+    pub(super) fn new(code: &Sequence, contract: Contract, effort: Effort, seed: u64) -> Self {
+        let rng = &mut Rng::with_seed(seed);
         Self {
             contract,
             spare: code.written(),

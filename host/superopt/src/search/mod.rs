@@ -4,11 +4,12 @@
 //! propose shorter plans, the cheapest first: [`rewind`] for accesses, [`enumerate`] for each
 //! [`window`], and [`stochastic`] for what is too long to enumerate. They know only tests. The
 //! [`judge`] accepts a proposal on proof, and turns a counterexample into a test. After either, the
-//! search starts over.
+//! search starts over. That is too slow for long code, which is searched in [`pieces`].
 
 mod agenda;
 mod enumerate;
 mod judge;
+mod pieces;
 mod rewind;
 mod stochastic;
 mod suite;
@@ -48,20 +49,27 @@ pub fn shorten(
     report: &dyn Fn(Progress),
 ) -> Sequence {
     let contract = Contract { live_out: contract.live_out | Register::SP.into(), ..contract };
-    let mut rng = Rng::with_seed(seed);
-    let judge = Judge::new(code, contract, effort, &mut rng);
-    let agenda = Agenda::new(effort.trials);
-    let mut search = Search { judge, agenda, effort, chains: 0, seed: rng.u64(..), report };
-    search.judge.tidy();
-    while !search.judge.is_spent() {
-        match search.advance() {
-            Some(Ruling::Accepted) => _ = search.judge.tidy(),
-            Some(_) => {}
-            None => break,
-        }
+    let tidied = |code: &Sequence| {
+        let mut judge = Judge::new(code, contract, effort, seed);
+        judge.tidy();
+        judge
+    };
+    let is_long = |judge: &Judge| judge.code().instructions().len() > pieces::LONGEST;
+    let mut judge = tidied(code);
+    if is_long(&judge) {
+        judge = tidied(&pieces::shorten_in_pieces(
+            judge.code(),
+            contract.live_out,
+            effort,
+            seed,
+            report,
+        ));
     }
-    let best = search.judge.code();
-    if best.length() < code.length() { best } else { code }.clone()
+    let best = match is_long(&judge) {
+        true => judge.code().clone(),
+        false => Search::new(judge, effort, seed, report).finish(),
+    };
+    if best.length() < code.length() { best } else { code.clone() }
 }
 
 /// [`shorten`] for many sequences, on all cores. Those that are alike are searched once.
@@ -83,7 +91,23 @@ struct Search<'a> {
     report: &'a dyn Fn(Progress),
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(judge: Judge, effort: Effort, seed: u64, report: &'a dyn Fn(Progress)) -> Self {
+        let (agenda, seed) = (Agenda::new(effort.trials), Rng::with_seed(seed).u64(..));
+        Self { judge, agenda, effort, chains: 0, seed, report }
+    }
+
+    fn finish(mut self) -> Sequence {
+        while !self.judge.is_spent() {
+            match self.advance() {
+                Some(Ruling::Accepted) => _ = self.judge.tidy(),
+                Some(_) => {}
+                None => break,
+            }
+        }
+        self.judge.code().clone()
+    }
+
     /// Searches until the plan or the tests change. `None` if nothing is left to try.
     fn advance(&mut self) -> Option<Ruling> {
         let (plan, suite) = (self.judge.plan()?.clone(), self.judge.suite());

@@ -30,7 +30,7 @@ pub(super) fn rewind(plan: &Plan, values: &[Lanes], suite: &Suite) -> Option<Pla
     while let Some(&next) = early.peek() {
         match dialogue.next_if(|_| plan[next] == Step::Read) {
             Some(print @ Step::Print(word)) => {
-                order.push((word < next).then(|| result.add(print))?)
+                order.push((word < next).then(|| result.add(print))?);
             }
             _ => order.extend(early.next()),
         }
