@@ -7,7 +7,7 @@ need() {
   command -v "$1" >/dev/null || { echo "error: $1 is missing. $2" >&2; exit 127; }
 }
 need qemu-system-arm "Install QEMU: 'apt install qemu-system-arm' or 'brew install qemu'."
-need defmt-print "Install it with 'cargo install defmt-print'."
+need defmt-print "Install it with 'cargo install --locked defmt-print'."
 
 # With -icount, each instruction takes 2^6 ns of the board's time, so its timers count instructions.
 qemu-system-arm -machine mps2-an386 -display none -monitor none -serial none -icount shift=6 \

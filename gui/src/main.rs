@@ -10,9 +10,13 @@ use regtint_gui::platform::SystemDialogs;
 
 /// See a register allocation, and why it came out that way.
 #[derive(Parser)]
-#[command(name = "regtint-gui", version)]
+#[command(
+    name = "regtint-gui",
+    version,
+    after_help = "Example:\n  regtint-gui gui/samples/queens.col"
+)]
 struct Arguments {
-    /// Any graph that `regtint color` reads [default: a sample]
+    /// A graph, live ranges, a function or a program [default: a sample]
     file: Option<PathBuf>,
 }
 

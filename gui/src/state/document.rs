@@ -52,7 +52,7 @@ impl Document {
     }
 
     /// Whether there is an edit to redo.
-    pub fn can_redo(&self) -> bool {
+    pub(crate) fn can_redo(&self) -> bool {
         !self.redo.is_empty()
     }
 

@@ -51,7 +51,7 @@ impl Exploration {
     }
 
     /// The variable whose turn it is, while stepping.
-    pub fn stepped(&self, coloring: &Coloring) -> Option<Vertex> {
+    pub(crate) fn stepped(&self, coloring: &Coloring) -> Option<Vertex> {
         coloring.order.get(self.step?.checked_sub(1)?).copied()
     }
 

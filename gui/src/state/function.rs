@@ -61,7 +61,7 @@ impl OpenFunction {
     }
 
     /// The fewest and the most registers that its largest class can be offered.
-    pub fn register_range(&self) -> std::ops::RangeInclusive<u8> {
+    pub(crate) fn register_range(&self) -> std::ops::RangeInclusive<u8> {
         let offered = |count| {
             let allocatable = self.study.file.with_registers(count).machine().allocatable();
             Class::ALL

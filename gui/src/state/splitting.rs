@@ -17,7 +17,7 @@ pub(super) type Split = Result<(Instance, Layout, usize), String>;
 
 impl State {
     /// Whether the graph is that of a ranges file, and has a limit to be split for.
-    pub fn can_split(&self) -> bool {
+    pub(crate) fn can_split(&self) -> bool {
         self.ranges.is_some()
             && self.settings.registers.is_some()
             && self.document.instance.annotations.lifetimes.is_some()

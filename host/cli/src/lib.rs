@@ -15,7 +15,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use regtint_formats::Diagnostic;
 
 /// A register allocator that needs no heap.
@@ -52,6 +53,12 @@ enum Command {
     Graph(graph::Graph),
     Equiv(superopt::Equiv),
     Superopt(superopt::Superopt),
+    /// Print the script that completes this command in a shell
+    #[command(after_help = "Example:\n  source <(regtint completions bash)")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 /// How a command ends.
@@ -80,6 +87,7 @@ pub fn main() -> ExitCode {
         Some(Command::Graph(command)) => command.run(),
         Some(Command::Equiv(command)) => command.run(),
         Some(Command::Superopt(command)) => command.run(),
+        Some(Command::Completions { shell }) => completions(shell),
         None => ranges::batch(&batch),
     };
     match outcome {
@@ -92,6 +100,13 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn completions(shell: Shell) -> Result<Answer, Diagnostic> {
+    // The generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "regtint", &mut script);
+    output::print(|out| out.write_all(&script)).map(|()| Answer::Yes)
 }
 
 /// Parses an argument that names one of `choices`.

@@ -14,6 +14,9 @@ use crate::{Diagnostic, Names, Severity, Source};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
+/// It comes along when a file is copied out of Markdown.
+const CODE_FENCE: &str = "```";
+
 /// A row of these is a header even where variables have the same names.
 const COLUMN_NAMES: [&str; 5] = ["variable", "register", "graph", "cost", "weight"];
 
@@ -27,6 +30,8 @@ pub(crate) struct Sheet<'a> {
     start: usize,
     reader: csv::Reader<&'a [u8]>,
     record: StringRecord,
+    /// Whether a header has put the variables in the second column.
+    is_swapped: bool,
 }
 
 impl<'a> Sheet<'a> {
@@ -34,7 +39,7 @@ impl<'a> Sheet<'a> {
         let (separator, start) =
             declared_separator(source.text()).unwrap_or_else(|| (likeliest_separator(source), 0));
         let reader = reader(&source.text()[start..], separator);
-        Self { source, start, reader, record: StringRecord::new() }
+        Self { source, start, reader, record: StringRecord::new(), is_swapped: false }
     }
 
     #[inline]
@@ -42,7 +47,10 @@ impl<'a> Sheet<'a> {
         let mut start = self.offset();
         while self.reader.read_record(&mut self.record).map_err(|e| self.source.error(e))? {
             let len = width(&self.record);
-            if len > 0 {
+            if len > 1 && self.is_swapped {
+                self.record = [1, 0].into_iter().chain(2..len).map(|at| &self.record[at]).collect();
+            }
+            if len > 1 || (len == 1 && !self.record[0].starts_with(CODE_FENCE)) {
                 let raw = &self.source.text()[start..self.offset()];
                 let row = Row { source: self.source, raw, record: &self.record, len };
                 return row.check_quotes().map(|()| Some(row));
@@ -75,6 +83,8 @@ impl<'a> Sheet<'a> {
             }
             notes.push(row.skipped());
             if row.len() > 1 {
+                let is_variables = |column| row.cell(column).eq_ignore_ascii_case(COLUMN_NAMES[0]);
+                self.is_swapped = is_variables(1) && !is_variables(0);
                 break;
             }
         }

@@ -14,7 +14,6 @@ fn the_readme_command_prints_a_table_and_a_summary() {
         table,
         format!("variable  register\nx         1\ny         2\nz         3\n\n{summary}\n")
     );
-    assert!(include_str!("../../../README.md").contains(&table));
 }
 
 #[test]

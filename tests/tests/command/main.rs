@@ -8,6 +8,7 @@ mod corpus;
 mod graph;
 mod graphviz;
 mod harness;
+mod manual;
 mod menu;
 mod ranges;
 mod superopt;

@@ -46,3 +46,11 @@ fn an_unreadable_allocation_exits_with_2_and_gives_the_line() {
     verify("{\"assignment\":\n{\"x\": \"one\"}}", "").fails(2, "a:2: ");
     verify(r#"{"assignment": {"x": 2, "x": 1}}"#, "").fails(2, "two locations");
 }
+
+/// Where variables are numbers too, the other order would read without an error.
+#[test]
+fn the_header_says_which_column_has_the_variables() {
+    let allocation = "```csv\nregister,variable\n1,1\n2,2\n1,3\n```\n";
+    let folder = Folder::with(&[("g.csv", "```\n1,2\n2,3\n```\n"), ("a.csv", allocation)]);
+    assert!(folder.run("verify g.csv a.csv").ok().contains("2 registers"));
+}

@@ -45,7 +45,7 @@ fn on_spim(code: &Code) -> String {
 
 #[test]
 #[ignore = "needs the corpus and SPIM"]
-fn the_courses_tests_pass() {
+fn the_courses_tests_in_the_corpus_pass() {
     let mut count = 0;
     for (name, text, expected) in cases("typecheck") {
         assert_eq!(
@@ -72,7 +72,7 @@ fn the_courses_tests_pass() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn the_eight_benchmarks_stay_within_their_counts() {
+fn the_eight_benchmarks_in_the_corpus_stay_within_their_counts() {
     let benchmarks =
         cases("java").into_iter().filter(|(name, ..)| name.starts_with(char::is_alphabetic));
     let counts = benchmarks.map(|(_, text, expected)| {

@@ -15,7 +15,7 @@ use crate::parse;
 
 #[test]
 #[ignore = "needs the corpus"]
-fn real_functions_pass_both_checkers() {
+fn the_functions_in_the_corpus_pass_both_checkers() {
     /// The time of regalloc2's checker grows with blocks times values.
     const MOST_FOR_REGALLOC2: usize = 150;
     let folder = std::env::var_os("REGTINT_CORPUS").expect("set REGTINT_CORPUS");
