@@ -1,0 +1,5 @@
+//! The `regtint` command, for the tests to run.
+
+fn main() -> std::process::ExitCode {
+    regtint_cli::main()
+}
