@@ -188,7 +188,7 @@ impl State {
         match self.filing.purpose.take().zip(path) {
             Some((Purpose::Open, path)) => self.open(Origin::File(path), 0, false),
             Some((Purpose::Save, path)) => self.save_to(path),
-            Some((Purpose::Export(_), path)) if platform::same_file(&path, self.origin.path()) => {
+            Some((Purpose::Export(_), path)) if platform::same_file(self.origin.path(), &path) => {
                 self.fail(&Diagnostic::error(
                     path.display().to_string(),
                     "an export would replace the graph",

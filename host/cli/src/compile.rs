@@ -1,6 +1,7 @@
 //! `regtint check`, `regtint compile` and `regtint run`
 
-use std::io::{self, ErrorKind::BrokenPipe};
+use std::io;
+use std::io::ErrorKind::{BrokenPipe, WriteZero};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -8,7 +9,7 @@ use clap::builder::TypedValueParser;
 use regtint::function::Strategy;
 use regtint_driver::files;
 use regtint_formats::{Diagnostic, Source};
-use regtint_minijava::{Code, Error, ErrorKind, Level, Options, Stage};
+use regtint_minijava::{Code, Error, ErrorKind, Fault, Level, Options, Stage};
 
 use crate::output::{self, Output};
 use crate::{Answer, one_of};
@@ -171,6 +172,16 @@ fn say_no(source: &Source, reason: impl std::fmt::Display) -> Answer {
     Answer::No
 }
 
+/// Runs `code`, and stops it if its output outgrows a limit.
+fn captured(code: &Code) -> (Option<Fault>, Vec<u8>) {
+    let mut text = vec![0; 1 << 24];
+    let mut rest = &mut text[..];
+    let fault = code.run(&mut io::stdin().lock(), &mut rest).err();
+    let unused = rest.len();
+    text.truncate(text.len() - unused);
+    (fault, text)
+}
+
 /// Compares `code` and its later stages, each read back from its text, with the `reference`.
 fn validate(
     source: &Source,
@@ -178,11 +189,11 @@ fn validate(
     mut code: Code,
     options: Options,
 ) -> Result<Result<Answer, Diagnostic>, Error> {
-    let outcome = |code: &Code| {
-        let mut text = Vec::new();
-        (code.run(&mut io::stdin().lock(), &mut text).err(), text)
-    };
-    let (fault, expected) = outcome(reference);
+    let (fault, expected) = captured(reference);
+    if fault.as_ref().and_then(Fault::io).is_some_and(|error| error.kind() == WriteZero) {
+        let message = "it prints more than the 16 MiB that --validate can compare";
+        return Ok(Err(Diagnostic::error(source.name(), message)));
+    }
     let printed = output::print(|out| out.write_all(&expected));
     if let Some(fault) = fault {
         return Ok(printed.map(|()| say_no(source, fault)));
@@ -194,7 +205,7 @@ fn validate(
         .collect();
     for &stage in &stages {
         code = code.lower_to(stage, options)?;
-        let (fault, text) = outcome(&Code::read(
+        let (fault, text) = captured(&Code::read(
             &code.to_string(),
             stage,
             Options { level: Level::Plain, ..options },

@@ -25,13 +25,10 @@ impl Output {
         &self,
         inputs: impl IntoIterator<Item = &'a Path>,
     ) -> Result<(), Diagnostic> {
-        match &self.output {
-            Some(path) if inputs.into_iter().any(|input| files::same_file(input, path)) => {
-                let message = "this is also an input, and would be overwritten";
-                Err(Diagnostic::error(path.display().to_string(), message))
-            }
-            _ => Ok(()),
-        }
+        self.output
+            .as_deref()
+            .filter(|&path| path != "-")
+            .map_or(Ok(()), |path| files::spare(inputs, path))
     }
 
     pub(crate) fn write(

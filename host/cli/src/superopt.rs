@@ -1,6 +1,10 @@
 //! `regtint equiv` and `regtint superopt`
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use clap::Args;
@@ -118,17 +122,7 @@ impl Superopt {
     pub(crate) fn run(self) -> Result<Answer, Diagnostic> {
         self.output.spare([&*self.file])?;
         let (code, contract) = (read(&self.file)?, self.terms.contract());
-        // The bar shows only on a terminal.
-        let style = ProgressStyle::with_template("searching {bar:40} {elapsed}, at {msg}");
-        let bar = ProgressBar::new(100).with_style(style.expect("a valid template"));
-        bar.enable_steady_tick(Duration::from_millis(250));
-        let report = |Progress { spent, length }| {
-            bar.set_position((100.0 * spent) as u64);
-            bar.set_message(instructions(length));
-        };
-        let best =
-            regtint_superopt::shorten(&code, contract, self.terms.effort, self.seed, &report);
-        bar.finish_and_clear();
+        let best = self.search(&code, contract);
         let remark = match best == code {
             true => "nothing shorter was found".to_owned(),
             false => format!("down from {}, and proved equal", code.length()),
@@ -136,6 +130,38 @@ impl Superopt {
         self.output
             .write(|out| write!(out, "# {}: {remark}\n{best}", instructions(best.length())))?;
         Ok(Answer::Yes)
+    }
+
+    /// It shows progress on a terminal. Ctrl-C ends it with the best code so far.
+    fn search(&self, code: &Sequence, contract: Contract) -> Sequence {
+        let is_interrupted = Arc::new(AtomicBool::new(false));
+        // If that fails, Ctrl-C just ends the program.
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, is_interrupted.clone());
+        let ((sender, reports), mut best) = (mpsc::channel(), code.clone());
+        let (code, effort, seed) = (code.clone(), self.terms.effort, self.seed);
+        let searcher = thread::spawn(move || {
+            let report = |it: Progress<'_>| _ = sender.send((it.spent, it.code.clone()));
+            let code = &regtint_superopt::shorten(&code, contract, effort, seed, &report);
+            report(Progress { spent: 1.0, code });
+        });
+        let style = ProgressStyle::with_template("searching {bar:40} {elapsed}, at {msg}");
+        let bar = ProgressBar::new(100).with_style(style.expect("a valid template"));
+        while !is_interrupted.load(Ordering::Relaxed) {
+            match reports.recv_timeout(Duration::from_millis(100)) {
+                Ok((spent, code)) => {
+                    best = std::cmp::min_by_key(best, code, Sequence::length);
+                    bar.set_position((100.0 * spent) as u64);
+                    bar.set_message(instructions(best.length()));
+                }
+                Err(RecvTimeoutError::Timeout) => bar.tick(),
+                Err(RecvTimeoutError::Disconnected) => {
+                    searcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                    break;
+                }
+            }
+        }
+        bar.finish_and_clear();
+        best
     }
 }
 

@@ -4,7 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use atomic_write_file::AtomicWriteFile;
 use regtint_formats::{Diagnostic, Source};
+use same_file::Handle;
 
 /// The most bytes that an input may have.
 pub const MAX_INPUT_LEN: u64 = 1 << 30;
@@ -53,31 +55,48 @@ pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
         .map_err(|error| Diagnostic::error(name(path), format!("cannot create it: {error}")))
 }
 
-/// Whether both paths lead to one existing file.
-pub fn same_file(a: &Path, b: &Path) -> bool {
-    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b && a.is_file())
+/// Whether writing `output` would replace the file that is read as `input`.
+pub fn same_file(input: &Path, output: &Path) -> bool {
+    let input = if input == "-" { Handle::stdin().ok() } else { handle(input) };
+    input.is_some() && input == handle(output)
+}
+
+/// Refuses an `output` that would replace one of `inputs`.
+pub fn spare<'a>(
+    inputs: impl IntoIterator<Item = &'a Path>,
+    output: &Path,
+) -> Result<(), Diagnostic> {
+    if output.is_file() && inputs.into_iter().any(|input| same_file(input, output)) {
+        return Err(Diagnostic::error(
+            name(output),
+            "this is also an input, and would be overwritten",
+        ));
+    }
+    Ok(())
+}
+
+/// Only a plain file is opened, since opening a pipe would wait for its other end.
+fn handle(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
 
 fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        // A device or a pipe has no contents to lose, and must not be replaced by a file.
+    let mut streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
+    if let Some(stream) = handle(path).and_then(|file| streams.find(|stream| *stream == file)) {
+        // The shell has opened it, perhaps to append to it.
+        return buffered(stream.as_file(), contents);
+    } else if path.is_file() {
+        // Renaming would succeed even on a file that its owner has protected.
+        File::options().append(true).open(path)?;
+    } else if path.exists() || path.is_symlink() {
+        // A device, a pipe or a dangling link has no contents to lose, and must not be replaced.
         return buffered(&File::create(path)?, contents);
     }
-    // Write through a link rather than over it.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    // Unlike the default, `create_new` gives the permissions of an ordinary new file.
-    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(metadata) = existing {
-        // Renaming would succeed even on a file that its owner has protected.
-        File::options().append(true).open(&path)?;
-        draft.as_file().set_permissions(metadata.permissions())?;
-    }
-    buffered(draft.as_file(), contents)?;
-    draft.as_file().sync_data()?;
-    draft.persist(&path)?;
-    Ok(())
+    // Write through a link rather than over it. On Linux the draft has no name until it is complete.
+    let mut draft =
+        AtomicWriteFile::open(fs::canonicalize(path).or_else(|_| std::path::absolute(path))?)?;
+    buffered(&mut draft, contents)?;
+    draft.commit()
 }
 
 /// Runs `contents` on a buffer in front of `out`, and flushes it.

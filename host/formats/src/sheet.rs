@@ -22,6 +22,8 @@ const COLUMN_NAMES: [&str; 5] = ["variable", "register", "graph", "cost", "weigh
 
 /// The number of rows with a separator that decide which one a file uses.
 const SAMPLE_ROWS: usize = 50;
+/// The bytes of each that count, which is room for the longest two names.
+const SAMPLE_WIDTH: usize = 3 * crate::MAX_NAME_LEN;
 
 /// A reader of the rows that are not empty.
 pub(crate) struct Sheet<'a> {
@@ -210,7 +212,8 @@ fn declared_separator(text: &str) -> Option<(char, usize)> {
 /// The separator under which the most rows have several cells, and then any second cell at all.
 fn likeliest_separator(source: &Source) -> char {
     let lines = source.text().split(['\n', '\r']).filter(|line| line.contains(SEPARATORS));
-    let sample = lines.take(SAMPLE_ROWS).collect::<Vec<_>>().join("\n");
+    let starts = lines.map(|line| &line[..line.floor_char_boundary(SAMPLE_WIDTH)]);
+    let sample = starts.take(SAMPLE_ROWS).collect::<Vec<_>>().join("\n");
     let score = |&separator: &char| {
         reader(&sample, separator).into_records().flatten().fold((0, 0), |(filled, split), row| {
             (filled + usize::from(width(&row) > 1), split + usize::from(row.len() > 1))

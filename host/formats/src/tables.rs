@@ -146,7 +146,7 @@ pub fn parse_register(instance: &Instance, text: &str) -> Result<Register, Strin
     let register = sheet::register_number(text).and_then(|number| instance.register(number));
     register.filter(|register| register.number() < u16::MAX).ok_or_else(|| {
         format!(
-            "{} is not a register: they are numbered from {}",
+            "{} is not a register: they are numbered from {}, and there are at most 65,535",
             excerpt(text),
             instance.annotations.first_register
         )

@@ -33,6 +33,7 @@ pub fn parse_located(text: &str) -> Result<(Program, Vec<Range<usize>>), SyntaxE
     if let Some((name, _)) = parser.labels.iter().find(|&(_, is_placed)| !is_placed) {
         return Err(parser.error(name, "this label is not defined"));
     }
+    parser.check_temporary()?;
     let labels = parser.labels.into_keys().map(String::from).collect();
     Ok((Program { labels, ..parser.program }, parser.spans))
 }
@@ -72,6 +73,8 @@ impl<'a> Parser<'a> {
                 continue;
             } else if word.starts_with('.') {
                 self.directive(word, rest)?;
+            } else if rest.starts_with('"') {
+                return Err(self.error(rest, "expected the end of the line"));
             } else if word != "nop" {
                 let instruction = self.instruction(word)?;
                 self.program.text.push(Line::Instruction(instruction));
@@ -83,6 +86,21 @@ impl<'a> Parser<'a> {
                 .map_or(Ok(()), |extra| Err(self.error(extra, "expected the end of the line")));
         }
         Ok(())
+    }
+
+    /// An assembler may overwrite `$at` wherever it expands one line to several instructions.
+    fn check_temporary(&self) -> Parsed<()> {
+        let names_it = |it: Instruction| {
+            it.sources().contains(Register::AT) || it.target() == Some(Register::AT)
+        };
+        let expanded = self.program.instructions().position(|it| it.length() > 1);
+        match expanded.filter(|_| self.program.instructions().any(names_it)) {
+            Some(index) => {
+                let message = "an assembler needs `$at` for this, but the code uses that too";
+                Err(SyntaxError { span: self.spans[index].clone(), message: message.into() })
+            }
+            None => Ok(()),
+        }
     }
 
     fn place(&mut self, name: &'a str) -> Parsed<()> {

@@ -16,6 +16,7 @@ pub struct Register(u8);
 #[allow(missing_docs)]
 impl Register {
     pub const ZERO: Self = Self(0);
+    pub const AT: Self = Self(1);
     pub const V0: Self = Self(2);
     pub const A0: Self = Self(4);
     pub const T9: Self = Self(25);

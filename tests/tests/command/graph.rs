@@ -141,3 +141,13 @@ fn graphviz_makes_a_pdf_without_a_warning() {
         );
     }
 }
+
+#[test]
+fn the_picture_of_a_much_used_value_grows_with_its_uses() {
+    let [small, large] = [400, 1600].map(|uses| {
+        let text =
+            format!("registers r0-r3\nstart:\n x = argument\n{} return", " print x\n".repeat(uses));
+        Folder::with(&[("f.fn", &text)]).run("graph f.fn --format svg").ok().len()
+    });
+    assert!((3 * small..5 * small).contains(&large), "{small} and {large}");
+}

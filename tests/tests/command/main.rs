@@ -5,6 +5,8 @@ mod color;
 mod compile;
 mod constraints;
 mod corpus;
+#[cfg(target_os = "linux")]
+mod files;
 mod graph;
 mod graphviz;
 mod harness;

@@ -62,3 +62,9 @@ fn the_compiler_gains_from_it() {
         ["", " --superopt"].map(|flag| folder.run(&format!("compile p.vaporm{flag}")).ok());
     assert!(plain.contains("mul") && short.contains("li $a0, 15"), "{short}");
 }
+
+#[test]
+fn the_assemblers_temporary_is_not_trusted() {
+    let folder = Folder::with(&[("a.s", "li $at, 5\naddu $t0, $a0, 100000\nmove $v0, $at")]);
+    folder.run("equiv a.s a.s --live-out v0").fails(2, "a.s:2:1: an assembler needs `$at`");
+}

@@ -38,6 +38,7 @@ fn each_kind_of_waste_goes() {
         ("addu t0 a0 a1; subu v0 t0 a1; subu v1 t0 a0", "v0 v1", 2),
         ("move t0 a0; addiu a0 a0 4; lw v0 0 t0", "v0 a0", 2),
         ("addiu sp sp -8; sw a0 8 sp; lw v0 8 sp; addiu sp sp 8", "v0", 1),
+        ("li t0 0x1001fffc; lw v0 0 t0; li t0 0x10020008; lw v1 0 t0", "v0 v1", 3),
         // Tests alone would take this for zero.
         ("li t0 12345; xor t0 t0 a0; sltiu t0 t0 1; move v0 t0", "v0", 2),
         ("sw a0 0 a2; sw a1 0 a3; sw t0 0 a2", "", 2),
@@ -92,4 +93,13 @@ fn random_sequences_keep_their_meaning() {
 fn long_code_is_searched_in_pieces() {
     let round = "srl t0 v0 3; xor v0 v0 t0; not t0 v0; addiu t0 t0 1; addu v0 a0 t0;";
     assert_eq!(shortened(&code(&round.repeat(40)), live("v0"), BRIEF).length(), 3 * 40);
+}
+
+#[test]
+fn nothing_is_stored_below_a_new_frame() {
+    let prologue = code("addiu sp sp -4; sw ra 0 sp; addiu sp sp -4; sw s0 0 sp");
+    assert_eq!(
+        shortened(&prologue, live(""), BRIEF),
+        code("addiu sp sp -8; sw ra 4 sp; sw s0 0 sp")
+    );
 }

@@ -15,6 +15,7 @@ use regtint::{Graph, Vertex};
 
 use component::Component;
 pub use layered::Layered;
+pub(crate) use layered::Path;
 
 /// The radius of a vertex.
 pub const RADIUS: f32 = 15.0;

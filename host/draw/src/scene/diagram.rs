@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Camera, Emphasis, Look, Shape, Stroke, Text};
 use crate::diagram::{Diagram, Edge, Flow, Form, Hue, Line, Node};
-use crate::layout::Layered;
+use crate::layout::{Layered, Path};
 use crate::palette::{Rgb, Theme};
 
 const FONT: f32 = 13.0;
@@ -87,13 +87,9 @@ impl Chart {
     pub fn extent(&self, looks: &[Look]) -> Rect {
         let emphases = self.emphases(looks);
         let is_shown = |node: usize| emphases[node] != Emphasis::Hidden;
-        let routes = self
-            .diagram
-            .edges
-            .iter()
-            .zip(&self.layout.routes)
-            .filter(|(it, _)| is_shown(it.from) && is_shown(it.to));
-        let points = routes.flat_map(|(_, route)| route).map(|&point| Rect::from_pos(point));
+        let style = |edge: &Edge| (is_shown(edge.from) && is_shown(edge.to)).then_some(());
+        let paths = self.layout.paths(&self.diagram.edges, style);
+        let points = paths.flat_map(|(.., path)| path.points).map(Rect::from_pos);
         let frames =
             (0..emphases.len()).filter(|&node| is_shown(node)).map(|node| self.frame(node));
         frames.chain(points).reduce(Rect::union).unwrap_or(Rect::ZERO).expand(24.0)
@@ -123,14 +119,13 @@ impl Chart {
             shapes: Vec::new(),
             labels: Vec::new(),
         };
-        for (edge, route) in self.diagram.edges.iter().zip(&self.layout.routes) {
-            let ends = [edge.from, edge.to].map(|node| self.layout.centres[node]);
-            let points = [&ends[..1], route, &ends[1..]].concat();
-            pen.emphasis = emphases[edge.from].min(emphases[edge.to]);
-            if pen.emphasis != Emphasis::Hidden
-                && Rect::from_points(&points).expand(40.0).intersects(seen)
-            {
-                self.edge(&mut pen, edge, points);
+        let style = |edge: &Edge| {
+            Some(emphases[edge.from].min(emphases[edge.to])).filter(|&it| it != Emphasis::Hidden)
+        };
+        for (edge, emphasis, path) in self.layout.paths(&self.diagram.edges, style) {
+            pen.emphasis = emphasis;
+            if Rect::from_points(&path.points).expand(40.0).intersects(seen) {
+                self.edge(&mut pen, edge, path);
             }
         }
         pen.shapes.append(&mut pen.labels);
@@ -165,10 +160,12 @@ impl Chart {
         frame.center() + offset / reach.max(1.0)
     }
 
-    fn edge(&self, pen: &mut Pen<'_>, edge: &Edge, mut points: Vec<Pos2>) {
+    fn edge(&self, pen: &mut Pen<'_>, edge: &Edge, Path { mut points, nodes }: Path) {
         let last = points.len() - 1;
-        (points[0], points[last]) =
-            (self.rim(edge.from, points[1]), self.rim(edge.to, points[last - 1]));
+        let end = |node: Option<usize>, end: usize, next: usize| {
+            node.map_or(points[end], |it| self.rim(it, points[next]))
+        };
+        (points[0], points[last]) = (end(nodes[0], 0, 1), end(nodes[1], last, last - 1));
         let mut points = smooth(&smooth(&smooth(&points)));
         let (hue, dashed) = self.diagram.style(edge);
         let color = match hue {

@@ -1,6 +1,6 @@
 //! Runs a folder of cases, and writes a report for each and a verdict on all.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write as _};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,9 @@ use regtint_formats::ranges::{self, Case, Config, Expectation, Plan};
 use regtint_formats::text::{count, printable};
 
 use crate::files;
+
+const FOLDER_RESULTS: &str = "results.txt";
+const ALL_RESULTS: &str = "results_report.txt";
 
 /// How the cases went. It prints as a line for each, and a last one such as `75/75 passed`.
 #[derive(Clone, Debug, Default)]
@@ -55,16 +58,26 @@ pub fn run(root: &Path, only: Option<&str>, outputs: &Path) -> Result<Summary, D
         return Err(Diagnostic::error(files::name(root), "there are no cases here").hint(hint));
     }
 
+    let reports = report_paths(&cases, outputs);
+    let inputs: BTreeSet<_> = cases
+        .iter()
+        .flat_map(|case| [&case.ranges, &case.registers])
+        .map(|it| root.join(it))
+        .collect();
+    let inputs: BTreeSet<_> =
+        inputs.iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
+    let results = reports.iter().map(|report| report.with_file_name(FOLDER_RESULTS));
+    for path in results.chain(reports.iter().cloned()).chain([outputs.join(ALL_RESULTS)]) {
+        let input = fs::canonicalize(&path).ok().and_then(|real| inputs.get(&real));
+        files::spare(input.map(PathBuf::as_path), &path)?;
+    }
+
     let mut summary = Summary::default();
-    for case in &cases {
+    for (case, report) in cases.iter().zip(reports) {
         let folder = outputs.join(folder_of(case));
         files::create_folder(&folder)?;
-        let stem =
-            |path: &str| Path::new(path).file_stem().unwrap_or_default().display().to_string();
         let (remark, passed) = match run_case(root, case) {
             Ok((plan, config)) => {
-                let report =
-                    folder.join(format!("{}_{}.txt", stem(&case.ranges), stem(&case.registers)));
                 files::write(&report, |out| ranges::write_report(out, &plan))?;
                 judge(&plan, config, &case.expected)
             }
@@ -74,10 +87,27 @@ pub fn run(root: &Path, only: Option<&str>, outputs: &Path) -> Result<Summary, D
         summary.folders.entry(folder).or_default().push((line, passed));
     }
     for (folder, cases) in &summary.folders {
-        files::write(&folder.join("results.txt"), |out| out.write_all(tally(cases).as_bytes()))?;
+        files::write(&folder.join(FOLDER_RESULTS), |out| out.write_all(tally(cases).as_bytes()))?;
     }
-    files::write(&outputs.join("results_report.txt"), |out| write!(out, "{summary}"))?;
+    files::write(&outputs.join(ALL_RESULTS), |out| write!(out, "{summary}"))?;
     Ok(summary)
+}
+
+/// Each is named after both files of its case, with a number if that name is taken.
+fn report_paths(cases: &[Case], outputs: &Path) -> Vec<PathBuf> {
+    let stem = |path: &str| Path::new(path).file_stem().unwrap_or_default().display().to_string();
+    let mut taken = BTreeSet::from([outputs.join(ALL_RESULTS)]);
+    let path = |case: &Case| {
+        let name = format!("{}_{}", stem(&case.ranges), stem(&case.registers));
+        let folder = outputs.join(folder_of(case));
+        let (mut path, mut number) = (folder.join(format!("{name}.txt")), 1);
+        while !taken.insert(path.clone()) {
+            number += 1;
+            path = folder.join(format!("{name}_{number}.txt"));
+        }
+        path
+    };
+    cases.iter().map(path).collect()
 }
 
 /// The folder that a case's ranges are in, less `ranges/`. It never leads out of the outputs.

@@ -34,6 +34,12 @@ pub fn read(
         || source.has_extension(&["json", "jsonl"])
     {
         read_json(source, &mut claims)?;
+    } else if source
+        .lines()
+        .any(|line| line.starts_with("variable  ") && line.ends_with("  register"))
+    {
+        let error = source.error("this is the table that `color` prints for people");
+        return Err(error.hint("write it with --format csv or --format json"));
     } else {
         read_csv(source, &mut claims)?;
     }

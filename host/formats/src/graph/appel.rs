@@ -50,7 +50,10 @@ pub(super) fn read(source: &Source) -> Result<GraphFile, Diagnostic> {
         let expected = || {
             source.error_in(
                 line,
-                format!("expected `K=` and the number of registers, found {}", excerpt(line)),
+                format!(
+                    "expected `K=` and the number of registers, up to 65,535, found {}",
+                    excerpt(line)
+                ),
             )
         };
         let mut graph = Reader::new(registers.ok_or_else(expected)?);

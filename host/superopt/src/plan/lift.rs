@@ -15,11 +15,13 @@ impl Plan {
     pub(crate) fn lift(code: &Sequence, contract: Contract) -> Self {
         let (terms, mut state) = Terms::with_start(contract.scratch);
         let (values, addresses) = Default::default();
-        let mut lifter = Lifter { terms, plan: Self::new(), values, addresses };
+        let mut lifter = Lifter { terms, plan: Self::new(), values, addresses, frame: None };
         lifter.values.insert(state.registers[0], Value::ZERO);
         for register in code.live_in(contract.live_out).iter() {
             lifter.define(state.registers[register.index()], |_| Step::Input(register));
         }
+        let end = code.run(&mut lifter.terms, &state);
+        lifter.open_frame([&state, &end].map(|it| it.registers[Register::SP.index()]));
         for &instruction in code.instructions() {
             let before = state.registers;
             state.run(&mut lifter.terms, [instruction]).expect("a sequence has run before");
@@ -40,9 +42,22 @@ struct Lifter {
     values: HashMap<Term, Value>,
     /// The address of each load and store.
     addresses: HashMap<Value, Term>,
+    /// The first `$sp` and the last, if the code leaves a new frame.
+    frame: Option<[Term; 2]>,
 }
 
 impl Lifter {
+    /// A new frame is made first and addressed from its own `$sp`, as an interrupt may destroy what
+    /// is stored below that.
+    fn open_frame(&mut self, [first, last]: [Term; 2]) {
+        if let (Some(base), size @ -0x8000..0) = self.terms.split(last)
+            && base == first
+        {
+            self.define(last, |this| Step::Immediate(Alu::Add, this.value(first), size));
+            self.frame = Some([first, last]);
+        }
+    }
+
     fn instruction(
         &mut self,
         instruction: Instruction,
@@ -117,10 +132,18 @@ impl Lifter {
     fn access(&mut self, base: Term, offset: i16, step: impl Fn(Value, i16) -> Step) -> Step {
         let distance = self.terms.constant(offset.into());
         let address = self.terms.compute(Alu::Add, base, distance);
-        let (origin, total) = self.terms.split(address);
-        let origin = origin.map_or(Some(&Value::ZERO), |origin| self.values.get(&origin)).copied();
-        let folded = origin.zip(total.try_into().ok());
-        let (base, offset) = folded.unwrap_or_else(|| (self.value(base), offset));
+        let origin = match (self.terms.split(address), self.frame) {
+            ((Some(origin), _), Some([first, last])) if origin == first => last,
+            ((Some(origin), _), _) => origin,
+            ((None, _), _) if self.values.contains_key(&base) => base,
+            ((None, number), _) => self.terms.constant(number.wrapping_add(0x8000) & !0xffff),
+        };
+        let gap = self.terms.compute(Alu::Sub, address, origin);
+        let is_at_hand = self.values.contains_key(&origin) || self.terms.known(origin).is_some();
+        let folded =
+            self.terms.known(gap).and_then(|gap| gap.try_into().ok()).filter(|_| is_at_hand);
+        let (base, offset) = folded.map_or((base, offset), |gap| (origin, gap));
+        let base = self.value(base);
         self.addresses.insert(Value::at(self.plan.steps.len()), address);
         step(base, offset)
     }

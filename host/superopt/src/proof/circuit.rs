@@ -13,7 +13,10 @@ use regtint_machine::Alu;
 use crate::term::{Node, Term, Terms};
 
 /// The most gates, which is about 300 multiplications.
-const MAX_GATES: u32 = 1 << 19;
+const MAX_GATES: u64 = 1 << 19;
+
+/// So many gates take as long to make as a conflict does.
+const GATES_PER_CONFLICT: u64 = 16;
 
 /// The lowest first.
 type Bits = [Lit; 32];
@@ -40,7 +43,8 @@ impl Callbacks for Countdown {
 
 pub(super) struct Circuit {
     solver: Solver<Countdown>,
-    conflicts_left: u64,
+    /// The most [work](Self::work) that it may do.
+    budget: u64,
     truth: Lit,
     words: HashMap<Term, Bits>,
     gates: HashMap<[Lit; 3], Lit>,
@@ -52,11 +56,11 @@ impl Circuit {
         let truth = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![truth]);
         let (words, gates) = Default::default();
-        Self { solver, conflicts_left: conflicts, truth, words, gates }
+        Self { solver, budget: conflicts, truth, words, gates }
     }
 
     pub(super) fn conflicts_left(&self) -> u64 {
-        self.conflicts_left
+        self.budget.saturating_sub(self.work())
     }
 
     /// Looks for an input on which `a` and `b` differ, for at most `limit` conflicts.
@@ -69,12 +73,9 @@ impl Circuit {
         };
         let gap = self.bitwise(a, b, Self::xor);
         let differs = self.any(gap);
-        // A conflict takes longer in a larger circuit, and so does a question without any.
-        let weight = 1 + u64::from(self.solver.num_vars()) / 8192;
-        let (allowed, before) = (limit.min(self.conflicts_left / weight), self.work());
-        self.solver.cb_mut().0 = allowed;
+        // A conflict takes longer in a larger circuit.
+        self.solver.cb_mut().0 = limit.min(self.conflicts_left() / (1 + self.gate_count() / 8192));
         let answer = self.solver.solve_limited(&[differs]);
-        self.conflicts_left = self.conflicts_left.saturating_sub(self.work() - before);
         match answer {
             _ if answer == lbool::TRUE => Solution::Found,
             _ if answer == lbool::FALSE => Solution::None,
@@ -84,7 +85,12 @@ impl Circuit {
 
     /// What the solver has done so far, in conflicts of a small circuit.
     fn work(&self) -> u64 {
-        self.solver.num_conflicts() + self.solver.num_propagations() / 256
+        let searching = self.solver.num_conflicts() + self.solver.num_propagations() / 256;
+        searching + self.gate_count() / GATES_PER_CONFLICT
+    }
+
+    fn gate_count(&self) -> u64 {
+        self.solver.num_vars().into()
     }
 
     /// The value of `term` in the input that was found last, if it has a part in the circuit.
@@ -96,7 +102,7 @@ impl Circuit {
     /// `None` if it takes too many gates.
     fn word(&mut self, terms: &Terms, root: Term) -> Option<Bits> {
         for term in terms.cone(root, |term| self.words.contains_key(&term)) {
-            (self.solver.num_vars() < MAX_GATES).then_some(())?;
+            (self.gate_count() < MAX_GATES && self.conflicts_left() > 0).then_some(())?;
             let bits = match terms.node(term) {
                 Node::Constant(number) => {
                     array::from_fn(|bit| self.truth ^ (number >> bit & 1 == 0))

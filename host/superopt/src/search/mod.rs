@@ -30,11 +30,11 @@ use crate::{Contract, Effort, Sequence};
 
 /// How far a search has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Progress {
+pub struct Progress<'a> {
     /// The share of its effort that is spent, from 0 to 1. It may end before spending all.
     pub spent: f32,
-    /// The length of the best code so far.
-    pub length: u32,
+    /// The latest code that is proved equal.
+    pub code: &'a Sequence,
 }
 
 /// The shortest code that it finds and proves equal to `code`, or else `code` itself.
@@ -46,7 +46,7 @@ pub fn shorten(
     contract: Contract,
     effort: Effort,
     seed: u64,
-    report: &dyn Fn(Progress),
+    report: &dyn Fn(Progress<'_>),
 ) -> Sequence {
     let contract = Contract { live_out: contract.live_out | Register::SP.into(), ..contract };
     let tidied = |code: &Sequence| {
@@ -88,11 +88,11 @@ struct Search<'a> {
     /// How many have run.
     chains: u32,
     seed: u64,
-    report: &'a dyn Fn(Progress),
+    report: &'a dyn Fn(Progress<'_>),
 }
 
 impl<'a> Search<'a> {
-    fn new(judge: Judge, effort: Effort, seed: u64, report: &'a dyn Fn(Progress)) -> Self {
+    fn new(judge: Judge, effort: Effort, seed: u64, report: &'a dyn Fn(Progress<'_>)) -> Self {
         let (agenda, seed) = (Agenda::new(effort.trials), Rng::with_seed(seed).u64(..));
         Self { judge, agenda, effort, chains: 0, seed, report }
     }
@@ -159,7 +159,7 @@ impl<'a> Search<'a> {
     fn report(&self) {
         let wandered = self.chains as f32 / self.effort.chains.max(1) as f32;
         let spent = f32::midpoint(self.agenda.share_spent(), wandered);
-        (self.report)(Progress { spent, length: self.judge.code().length() });
+        (self.report)(Progress { spent, code: self.judge.code() });
     }
 }
 

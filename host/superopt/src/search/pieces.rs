@@ -19,10 +19,10 @@ pub(super) fn shorten_in_pieces(
     live_out: Registers,
     effort: Effort,
     seed: u64,
-    report: &dyn Fn(Progress),
+    report: &dyn Fn(Progress<'_>),
 ) -> Sequence {
     PASSES.into_iter().enumerate().fold(code.clone(), |code, (pass, len)| {
-        report(Progress { spent: pass as f32 / PASSES.len() as f32, length: code.length() });
+        report(Progress { spent: pass as f32 / PASSES.len() as f32, code: &code });
         let instructions = code.instructions();
         let count = instructions.len().div_ceil(len).max(1) as u64;
         let share = Effort {

@@ -3,25 +3,26 @@
 //! Nodes get layers by their longest paths, and those that only feed others sink towards them. An
 //! edge that spans layers takes a slot in each. The uses of one value share their slots, and so do
 //! the paths to one merge, which keeps the slots close to linear in the live ranges. Each layer is
-//! then [ordered and placed](sweep).
+//! then [ordered and placed](sweep), and the edges are [routed](route).
 
+mod route;
 mod sweep;
 
-use emath::{Pos2, Vec2};
-use foldhash::{HashMap, HashSet};
+use emath::Pos2;
+use indexmap::IndexMap;
 
+pub(crate) use self::route::Path;
+use self::route::{Grid, Route};
 use crate::diagram::{Diagram, Edge, Flow};
-
-/// The space between two layers.
-const LEAD: f32 = 38.0;
 
 /// Where the parts of a diagram go.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layered {
     /// The middle of each node.
     pub centres: Vec<Pos2>,
-    /// For each edge, the points between its ends.
-    pub(crate) routes: Vec<Vec<Pos2>>,
+    /// The points of each trunk, from the node that its edges share.
+    trunks: Vec<Vec<Pos2>>,
+    routes: Vec<Route>,
 }
 
 /// A place in a layer: a node, or else an edge that passes.
@@ -40,58 +41,29 @@ impl Layered {
         let layers = layers(diagram).into_iter().zip(&sizes);
         let mut slots: Vec<_> =
             layers.map(|(layer, size)| Slot { layer, width: size.x, ..Slot::default() }).collect();
-        let mut trunks = HashMap::default();
-        let paths: Vec<_> =
+        let mut trunks = Trunks::default();
+        let threads: Vec<_> =
             diagram.edges.iter().map(|edge| thread(edge, &mut slots, &mut trunks)).collect();
-
-        let mut heights = vec![0.0_f32; slots.iter().map(|slot| slot.layer + 1).max().unwrap_or(0)];
-        slots
-            .iter()
-            .zip(&sizes)
-            .for_each(|(slot, size)| heights[slot.layer] = heights[slot.layer].max(size.y));
-        let tops: Vec<_> = heights
-            .iter()
-            .scan(0.0, |y, height| Some(std::mem::replace(y, *y + height + LEAD)))
-            .collect();
-        let xs = sweep::place(&slots, heights.len());
-        let at = |slot: usize, depth: f32| {
-            Pos2::new(xs[slot], tops[slots[slot].layer] + depth * heights[slots[slot].layer])
-        };
-        let control = diagram.edges.iter().filter(|edge| edge.flow == Flow::Control);
-        let straight: HashSet<_> = control.map(|edge| (edge.from, edge.to)).collect();
-        let route = |(edge, path): (&Edge, Vec<usize>)| {
-            if edge.from == edge.to {
-                let beside = |y| at(edge.to, 0.5) + Vec2::new(sizes[edge.to].x / 2.0 + LEAD, y);
-                return vec![beside(14.0), beside(-14.0)];
-            } else if path.is_empty()
-                && (edge.from > edge.to
-                    || (edge.flow == Flow::Data && straight.contains(&(edge.from, edge.to))))
-            {
-                // It bulges to the side, clear of the other edge between the same nodes.
-                let (upper, lower) = (edge.from.min(edge.to), edge.from.max(edge.to));
-                return vec![
-                    at(upper, 1.0).lerp(at(lower, 0.0), 0.5)
-                        - Vec2::X * sizes[upper].x.min(sizes[lower].x) * 0.4,
-                ];
-            }
-            let depths = if edge.from < edge.to { [0.0, 1.0] } else { [1.0, 0.0] };
-            // It steps out of a layer before it turns, where it would cut the neighbours there.
-            let clear = |node: usize, towards: usize, depth: f32| {
-                let (aside, half) = (xs[towards] - xs[node], sizes[node].x / 2.0);
-                let step = Vec2::new(aside.clamp(-half, half), (depth - 0.5) * LEAD / 2.0);
-                let is_tall = heights[slots[node].layer] > sizes[node].y + LEAD;
-                (is_tall || aside.abs() > 2.0 * half + LEAD).then(|| at(node, depth) + step)
-            };
-            let first = clear(edge.from, path.first().copied().unwrap_or(edge.to), depths[1]);
-            let last = clear(edge.to, path.last().copied().unwrap_or(edge.from), depths[0]);
-            let passing = path.into_iter().flat_map(|slot| depths.map(|depth| at(slot, depth)));
-            first.into_iter().chain(passing).chain(last).collect()
-        };
+        let grid = Grid::new(diagram, &slots, &sizes);
+        let route =
+            |(edge, (trunk, len)): (&Edge, _)| grid.route(edge, trunk, &trunks[trunk][..len]);
         Self {
-            centres: (0..sizes.len()).map(|node| at(node, 0.5)).collect(),
-            routes: diagram.edges.iter().zip(paths).map(route).collect(),
+            centres: (0..sizes.len()).map(|node| grid.at(node, 0.5)).collect(),
+            trunks: trunks
+                .iter()
+                .map(|(&(.., is_down), slots)| grid.trunk(slots, is_down))
+                .collect(),
+            routes: diagram.edges.iter().zip(threads).map(route).collect(),
         }
     }
+}
+
+/// The slots of each trunk, by the node that it begins at, its flow, and whether it runs down.
+type Trunks = IndexMap<(usize, Flow, bool), Vec<usize>, foldhash::fast::RandomState>;
+
+/// The end that `edge` may share with others, and then its own.
+fn ends(edge: &Edge) -> (usize, usize) {
+    if edge.flow == Flow::Data { (edge.from, edge.to) } else { (edge.to, edge.from) }
 }
 
 fn layers(diagram: &Diagram) -> Vec<usize> {
@@ -113,14 +85,9 @@ fn layers(diagram: &Diagram) -> Vec<usize> {
     layers
 }
 
-/// The slots that `edge` passes, from its source on. Each trunk grows from the end that it shares.
-fn thread(
-    edge: &Edge,
-    slots: &mut Vec<Slot>,
-    trunks: &mut HashMap<(usize, Flow, bool), Vec<usize>>,
-) -> Vec<usize> {
-    let (shared, own) =
-        if edge.flow == Flow::Data { (edge.from, edge.to) } else { (edge.to, edge.from) };
+/// The trunk that `edge` follows, and for how many slots. Each grows from the end that it shares.
+fn thread(edge: &Edge, slots: &mut Vec<Slot>, trunks: &mut Trunks) -> (usize, usize) {
+    let (shared, own) = ends(edge);
     let (start, end) = (slots[shared].layer, slots[own].layer);
     let (is_down, is_forward) = (start < end, edge.from < edge.to);
     let pull = if edge.flow == Flow::Control && is_forward { 6.0 } else { 1.0 };
@@ -128,11 +95,9 @@ fn thread(
         slots[near].links[usize::from(is_down)].push((far, pull));
         slots[far].links[usize::from(!is_down)].push((near, pull));
     };
-    if start == end {
-        return Vec::new();
-    }
-    let (trunk, len) =
-        (trunks.entry((shared, edge.flow, is_down)).or_default(), start.abs_diff(end) - 1);
+    let entry = trunks.entry((shared, edge.flow, is_down));
+    let (index, trunk) = (entry.index(), entry.or_default());
+    let Some(len) = start.abs_diff(end).checked_sub(1) else { return (index, 0) };
     for step in trunk.len() + 1..=len {
         slots.push(Slot {
             layer: if is_down { start + step } else { start - step },
@@ -143,10 +108,11 @@ fn thread(
         link(slots, trunk.last().copied().unwrap_or(shared), new, if step > 1 { 8.0 } else { 1.0 });
         trunk.push(new);
     }
-    let mut path = trunk[..len].to_vec();
-    link(slots, path.last().copied().unwrap_or(shared), own, if len > 1 { 0.5 } else { pull });
-    if shared != edge.from {
-        path.reverse();
-    }
-    path
+    link(
+        slots,
+        trunk[..len].last().copied().unwrap_or(shared),
+        own,
+        if len > 1 { 0.5 } else { pull },
+    );
+    (index, len)
 }
