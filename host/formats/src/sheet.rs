@@ -22,8 +22,9 @@ const COLUMN_NAMES: [&str; 5] = ["variable", "register", "graph", "cost", "weigh
 
 /// The number of rows with a separator that decide which one a file uses.
 const SAMPLE_ROWS: usize = 50;
-/// The bytes of each that count, which is room for the longest two names.
-const SAMPLE_WIDTH: usize = 3 * crate::MAX_NAME_LEN;
+
+/// A row may be this long. Each cell takes tens of bytes to read, even if it is empty.
+const MAX_ROW_LEN: usize = 1 << 20;
 
 /// A reader of the rows that are not empty.
 pub(crate) struct Sheet<'a> {
@@ -37,11 +38,19 @@ pub(crate) struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub(crate) fn new(source: &'a Source) -> Self {
+    pub(crate) fn new(source: &'a Source) -> Result<Self, Diagnostic> {
+        // Looking only at whole stretches costs next to nothing, and finds any row of twice the limit.
+        let is_unbroken =
+            |stretch: &[u8]| !stretch.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
+        if let Some(index) =
+            source.text().as_bytes().chunks_exact(MAX_ROW_LEN).position(is_unbroken)
+        {
+            return Err(source.error_at(index * MAX_ROW_LEN, "this row is past the limit of 1 MiB"));
+        }
         let (separator, start) =
             declared_separator(source.text()).unwrap_or_else(|| (likeliest_separator(source), 0));
         let reader = reader(&source.text()[start..], separator);
-        Self { source, start, reader, record: StringRecord::new(), is_swapped: false }
+        Ok(Self { source, start, reader, record: StringRecord::new(), is_swapped: false })
     }
 
     #[inline]
@@ -69,7 +78,7 @@ impl<'a> Sheet<'a> {
         is_data: impl Fn(&str) -> bool,
         may_be_header: impl Fn(&Row<'_>) -> bool,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let (mut ahead, mut notes) = (Self::new(self.source), Vec::new());
+        let (mut ahead, mut notes) = (Self::new(self.source)?, Vec::new());
         loop {
             let Some(row) = ahead.next_row()? else {
                 // One-cell rows with nothing below them are no titles, but data gone wrong.
@@ -212,8 +221,7 @@ fn declared_separator(text: &str) -> Option<(char, usize)> {
 /// The separator under which the most rows have several cells, and then any second cell at all.
 fn likeliest_separator(source: &Source) -> char {
     let lines = source.text().split(['\n', '\r']).filter(|line| line.contains(SEPARATORS));
-    let starts = lines.map(|line| &line[..line.floor_char_boundary(SAMPLE_WIDTH)]);
-    let sample = starts.take(SAMPLE_ROWS).collect::<Vec<_>>().join("\n");
+    let sample = lines.take(SAMPLE_ROWS).collect::<Vec<_>>().join("\n");
     let score = |&separator: &char| {
         reader(&sample, separator).into_records().flatten().fold((0, 0), |(filled, split), row| {
             (filled + usize::from(width(&row) > 1), split + usize::from(row.len() > 1))

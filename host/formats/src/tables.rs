@@ -48,7 +48,7 @@ impl Table {
         source: &Source,
         instances: &mut [Instance],
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let mut sheet = sheet::Sheet::new(source);
+        let mut sheet = sheet::Sheet::new(source)?;
         let is_variable =
             |cell: &str| instances.iter().any(|i| sheet::variable(&i.names, cell).is_some());
         // Two misspelt names look like a header, so above moves only the usual words make one.

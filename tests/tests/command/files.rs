@@ -66,3 +66,9 @@ fn the_table_is_not_taken_for_an_allocation() {
     let folder = Folder::with(&[("g.csv", "x,y\n")]);
     shell(&folder, "$R color g.csv | $R verify g.csv -").fails(2, "--format csv");
 }
+
+#[test]
+fn an_endless_row_is_refused() {
+    let folder = Folder::with(&[("g.csv", &format!("x,y\ny,z{}", ",".repeat(1 << 21)))]);
+    folder.run("color g.csv").fails(2, "g.csv:2: this row is past the limit");
+}

@@ -104,7 +104,7 @@ fn claim(cell: &str) -> Option<Claim> {
 fn read_csv(source: &Source, claims: &mut Claims<'_>) -> Result<(), Diagnostic> {
     const HINT: &str =
         "a row is a variable and its register, as in `x,1`, then its graph if there are several";
-    let mut sheet = Sheet::new(source);
+    let mut sheet = Sheet::new(source)?;
     let is_variable =
         |cell: &str| claims.instances.iter().any(|i| sheet::variable(&i.names, cell).is_some());
     sheet.skip_preamble(is_variable, |row| claim(row.cell(1)).is_none())?;

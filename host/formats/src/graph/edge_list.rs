@@ -13,7 +13,7 @@ const HEADERS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
 
 pub(super) fn read(source: &Source, header: Header) -> Result<GraphFile, Diagnostic> {
     let mut notes = preamble(source, header)?;
-    let mut sheet = Sheet::new(source);
+    let mut sheet = Sheet::new(source)?;
     for _ in &notes {
         sheet.next_row()?;
     }
@@ -56,7 +56,7 @@ fn preamble(source: &Source, header: Header) -> Result<Vec<Diagnostic>, Diagnost
     /// More one-cell rows than this above a header are variables, not titles.
     const MOST_TITLES: usize = 10;
     let skipped = |row: &Row<'_>| row.skipped().hint("--no-header reads it as data");
-    let mut sheet = Sheet::new(source);
+    let mut sheet = Sheet::new(source)?;
     let (mut notes, mut titles) = (Vec::new(), Vec::new());
     while header != Header::Absent
         && notes.len() <= MOST_TITLES
@@ -92,7 +92,7 @@ fn is_header(row: &Row<'_>) -> bool {
 }
 
 fn is_in_an_edge(source: &Source, text: &str) -> Result<bool, Diagnostic> {
-    let mut sheet = Sheet::new(source);
+    let mut sheet = Sheet::new(source)?;
     while let Some(row) = sheet.next_row()? {
         if row.len() > 1 && (row.cell(0) == text || row.cell(1) == text) {
             return Ok(true);

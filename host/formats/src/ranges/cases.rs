@@ -34,7 +34,7 @@ pub struct Expectation {
 
 /// Reads a table whose first row names its columns. Other columns are ignored.
 pub fn read_cases(source: &Source) -> Result<Vec<Case>, Diagnostic> {
-    let (mut sheet, mut cases) = (Sheet::new(source), Vec::new());
+    let (mut sheet, mut cases) = (Sheet::new(source)?, Vec::new());
     let Some(header) = sheet.next_row()? else { return Ok(cases) };
     let columns: HashMap<_, _> =
         (0..header.len()).map(|column| (header.cell(column).to_lowercase(), column)).collect();

@@ -13,7 +13,7 @@ use crate::{Contract, Effort, Input, Sequence};
 
 /// The tests that no counterexample replaces.
 const LASTING_TESTS: usize = 4;
-/// A search may spend as many conflicts as so many proofs.
+/// So many proofs that fail use up the conflicts of a search.
 const PROOFS: u64 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Judge {
             plan: None,
             inputs: array::from_fn(|lane| Input::sample(code, rng, lane)),
             counterexamples: 0,
-            conflicts_left: PROOFS * effort.conflicts,
+            conflicts_left: effort.conflicts,
             conflicts_each: effort.conflicts / PROOFS,
         }
     }
