@@ -1,8 +1,8 @@
 //! Proves two sequences equal at 32 bits, or finds an input on which they differ.
 //!
-//! Both run on terms from one start, which gives a [miter](miter): a term that is zero exactly where
+//! Both run on terms from one start, which gives a [`miter`]: a term that is zero exactly where
 //! they agree. Random inputs expose most differences. Otherwise the miter is [swept](sweep), and what
-//! is left of it goes to a SAT solver as a [circuit](circuit).
+//! is left of it goes to a SAT solver as a [`circuit`].
 
 mod circuit;
 mod miter;
