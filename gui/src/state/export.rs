@@ -82,7 +82,7 @@ impl Export {
         };
         Some(Box::new(move |out| {
             let mut svg = Vec::new();
-            picture.write_svg(&mut svg)?;
+            picture.write_svg(&mut svg, self == Self::Png)?;
             out.write_all(&if self == Self::Png { platform::png(&svg)? } else { svg })
         }))
     }
@@ -99,7 +99,10 @@ struct Picture {
 }
 
 impl Picture {
-    fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// A function keeps its full size, and so its text, unless it is `for_pixels`.
+    fn write_svg(&self, out: &mut dyn Write, for_pixels: bool) -> io::Result<()> {
+        let page =
+            |extent| if for_pixels { Camera::page(extent, 1.0) } else { Camera::full_size(extent) };
         let subject = Subject { instance: &self.instance, looks: &self.looks, theme: &self.theme };
         let ((listing, chart), background) = (&self.function, self.theme.background);
         let grouped = match self.view {
@@ -107,11 +110,11 @@ impl Picture {
             View::Timeline => return svg::write_timeline(out, &subject, self.registers),
             View::Matrix { grouped } => grouped,
             View::Listing => {
-                let camera = Camera::page(listing.extent(), 1.0);
+                let camera = page(listing.extent());
                 return svg::write(out, &listing.draw(&subject, &camera), &camera, background);
             }
             View::Sea | View::ControlFlow | View::Overview => {
-                let camera = Camera::page(chart.extent(&self.looks), 1.0);
+                let camera = page(chart.extent(&self.looks));
                 return svg::write(
                     out,
                     &chart.draw(&self.looks, &self.theme, &camera),

@@ -8,7 +8,7 @@ use regtint_minijava::Stage;
 
 /// Whether `source` has functions, rather than a graph or live ranges.
 pub fn recognizes(source: &Source) -> bool {
-    let is_program = source.has_extension(&["java", "vapor"]);
+    let is_program = source.has_extension(&["java", "vapor", "vaporm", "s", "asm"]);
     is_program || function::recognizes(source)
 }
 

@@ -214,7 +214,7 @@ pub fn functions(source: &Source, stage: Stage, level: Level) -> Result<Vec<Func
             .iter()
             .map(|it| allocate::labelled(&program, it, source.name()))
             .collect()),
-        _ => Err(Error::limit("it has its registers already")),
+        _ => Err(Error::limit("it has its registers already, so there is nothing to allocate")),
     }
 }
 

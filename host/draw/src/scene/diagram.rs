@@ -15,6 +15,8 @@ use crate::palette::{Rgb, Theme};
 const FONT: f32 = 13.0;
 const LINE: f32 = 17.0;
 const PADDING: f32 = 8.0;
+/// From further away a node is less than a pixel high, and only its place is drawn.
+const FAR_ZOOM: f32 = 0.03;
 
 /// The size of `node`. That of an oval does not depend on its register, so no allocation moves it.
 pub(crate) fn size(node: &Node) -> Vec2 {
@@ -119,6 +121,15 @@ impl Chart {
             shapes: Vec::new(),
             labels: Vec::new(),
         };
+        if camera.zoom() < FAR_ZOOM {
+            let is_shown = |&node: &usize| {
+                emphases[node] != Emphasis::Hidden && self.frame(node).intersects(seen)
+            };
+            let frames = (0..emphases.len())
+                .filter(is_shown)
+                .map(|node| camera.transform * self.frame(node));
+            return vec![Shape::Cells(frames.map(|frame| frame.expand(0.5)).collect(), theme.line)];
+        }
         let style = |edge: &Edge| {
             Some(emphases[edge.from].min(emphases[edge.to])).filter(|&it| it != Emphasis::Hidden)
         };
