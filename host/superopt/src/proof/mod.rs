@@ -41,11 +41,12 @@ pub enum Verdict<C = Counterexample> {
 /// Compares the live registers, the stores, the input and the output of two sequences.
 pub fn prove(a: &Sequence, b: &Sequence, contract: Contract, effort: Effort) -> Verdict {
     let Some(mut miter) = Miter::new(a, b, contract) else { return Verdict::Undecided };
-    let (root, mut conflicts) = (miter.differs, effort.conflicts);
-    match refute(&mut miter, root, &mut conflicts) {
+    let root = miter.differs;
+    match refute(&mut miter, root, &mut { effort.conflicts }) {
         Verdict::Different(mut values) => {
-            // Real hardware would trap on an input with an unaligned address.
-            let aligned = miter.only_where_aligned(root);
+            // Real hardware would trap on an input with an unaligned address. The verdict stands
+            // either way, so the search for a better one is brief.
+            let (aligned, mut conflicts) = (miter.only_where_aligned(root), Effort::LOW.conflicts);
             if let Verdict::Different(better) = refute(&mut miter, aligned, &mut conflicts) {
                 values = better;
             }
