@@ -23,7 +23,7 @@ const MOST_ZOOM_TO_FIT: f32 = 2.4;
 #[derive(Default)]
 pub(crate) struct Canvas {
     transform: TSTransform,
-    /// The area that the drawing was last fitted to, until the user moves the camera.
+    /// The area that the drawing was last fitted to, until the user moves it or a part of it.
     fitted_to: Option<Rect>,
     wants_fit: bool,
     wants_in_view: Option<Vertex>,
@@ -215,7 +215,7 @@ impl Canvas {
             self.transform =
                 TSTransform::new(pivot.to_vec2() * (1.0 - factor), factor) * self.transform;
         }
-        if self.transform != before {
+        if self.transform != before || self.dragged.is_some() {
             self.fitted_to = None;
         }
         Camera { transform: self.transform, viewport }

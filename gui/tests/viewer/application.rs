@@ -7,10 +7,11 @@ use regtint_gui::Viewer;
 
 use crate::desk::{Desk, until};
 
-struct App(Harness<'static, Viewer>);
+/// It borrows its desk: a viewer whose file vanished would say so, at a moment left to chance.
+struct App<'desk>(Harness<'desk, Viewer>);
 
-impl App {
-    fn start(desk: &Desk, file: Option<&str>) -> Self {
+impl<'desk> App<'desk> {
+    fn start(desk: &'desk Desk, file: Option<&str>) -> Self {
         let (file, dialogs) = (file.map(|name| desk.path(name)), desk.dialogs());
         let builder =
             Harness::builder().with_size(vec2(1280.0, 800.0)).with_step_dt(0.05).with_max_steps(30);
@@ -127,7 +128,8 @@ fn variables_are_added_found_joined_and_removed_by_keyboard() {
 
 #[test]
 fn dragging_moves_a_vertex_or_pans() {
-    let mut app = App::start(&Desk::new(), Some("g.csv"));
+    let desk = Desk::new();
+    let mut app = App::start(&desk, Some("g.csv"));
     let (x, y, shift) = (app.place("x"), app.place("y"), vec2(40.0, 30.0));
     app.drag(x, x + shift, Modifiers::NONE);
     assert!(app.place("x").distance(x + shift) < 0.1 && app.place("y") == y);
@@ -137,8 +139,20 @@ fn dragging_moves_a_vertex_or_pans() {
 }
 
 #[test]
+fn a_notice_leaves_a_dragged_vertex_where_it_was_put() {
+    let desk = Desk::new();
+    let mut app = App::start(&desk, Some("g.csv"));
+    let target = app.place("x") + vec2(40.0, 30.0);
+    app.drag(app.place("x"), target, Modifiers::NONE);
+    app.press(Modifiers::COMMAND, Key::S);
+    app.shows("Wrote");
+    assert!(app.place("x").distance(target) < 0.1);
+}
+
+#[test]
 fn every_sample_shows_in_every_view_and_then_rests() {
-    let mut app = App::start(&Desk::new(), None);
+    let desk = Desk::new();
+    let mut app = App::start(&desk, None);
     for sample in ["Loop", "Call", "Triangle", "Crown", "Petersen", "Queens"] {
         app.menu("Samples", sample);
         for view in ["Circle", "Matrix", "Grouped matrix", "Force"] {
@@ -167,7 +181,7 @@ fn a_cost_and_a_pin_steer_the_spill_and_survive_saving() {
     app.press(Modifiers::COMMAND, Key::S);
     assert_eq!(desk.read("g.pins.csv"), "variable,register\nx,2\n");
 
-    let annotations = |app: &App| app.0.state().state().document.instance.annotations.clone();
+    let annotations = |app: &App<'_>| app.0.state().state().document.instance.annotations.clone();
     assert_eq!(annotations(&App::start(&desk, Some("g.csv"))), annotations(&app));
 }
 

@@ -49,7 +49,8 @@ fn emphases(state: &State) -> Vec<Emphasis> {
 
 #[test]
 fn too_few_registers_light_the_clique_and_move_nothing() {
-    let mut state = open(&Desk::new(), "g.csv");
+    let desk = Desk::new();
+    let mut state = open(&desk, "g.csv");
     let layout = state.document.layout.clone();
     run(&mut state, Command::Configure(Settings { registers: Some(2), ..Settings::default() }));
     assert_eq!(emphases(&state), [Emphasis::Lit, Emphasis::Lit, Emphasis::Lit, Emphasis::Faded]);
@@ -58,7 +59,8 @@ fn too_few_registers_light_the_clique_and_move_nothing() {
 
 #[test]
 fn a_neighbourhood_hides_the_rest() {
-    let mut state = open(&Desk::new(), "g.csv");
+    let desk = Desk::new();
+    let mut state = open(&desk, "g.csv");
     let selection = Some(Selection::Variable(vertex(&state, "tail")));
     run(
         &mut state,
@@ -72,7 +74,8 @@ fn a_neighbourhood_hides_the_rest() {
 
 #[test]
 fn stepping_follows_the_order_that_core_gives() {
-    let mut state = open(&Desk::new(), "g.csv");
+    let desk = Desk::new();
+    let mut state = open(&desk, "g.csv");
     let order = state.coloring().unwrap().order.clone();
     for step in 0..=order.len() {
         run(&mut state, Command::Explore(Exploration { step: Some(step), ..Default::default() }));
@@ -88,7 +91,8 @@ fn stepping_follows_the_order_that_core_gives() {
 
 #[test]
 fn undo_and_redo_keep_edges_places_and_the_selection() {
-    let mut state = open(&Desk::new(), "g.csv");
+    let desk = Desk::new();
+    let mut state = open(&desk, "g.csv");
     let (layout, x, z) = (state.document.layout.clone(), vertex(&state, "x"), vertex(&state, "z"));
     run(&mut state, Command::Reveal(z));
     run(&mut state, Command::Edit(Edit::RemoveVariable(x)));
@@ -109,7 +113,8 @@ fn undo_and_redo_keep_edges_places_and_the_selection() {
 
 #[test]
 fn a_refused_edit_says_why_and_changes_nothing() {
-    let mut state = open(&Desk::new(), "g.csv");
+    let desk = Desk::new();
+    let mut state = open(&desk, "g.csv");
     run(&mut state, Command::Edit(Edit::AddVariable(" x ".into())));
     assert!(state.notices[0].text.contains("already") && !state.document.can_undo());
 }
