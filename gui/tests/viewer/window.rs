@@ -25,6 +25,7 @@ fn the_window_opens_draws_the_graph_and_quits() {
         Running(command.arg(desk.path("g.csv")).env_remove("WAYLAND_DISPLAY").spawn().unwrap());
     let mut window = String::new();
     until(|| {
+        assert_eq!(viewer.0.try_wait().unwrap(), None, "the viewer ended without a window");
         let found = output_of("xdotool", &["search", "--onlyvisible", "--name", "g.csv - regtint"]);
         window = String::from_utf8(found).unwrap().trim().to_owned();
         !window.is_empty()
