@@ -29,9 +29,9 @@ pub(crate) struct Color {
     /// How long `best` may search: milliseconds, a tenth of a second, or ten seconds
     #[arg(long, default_value = "normal", value_parser = one_of(&EFFORTS, |(name, _)| name).map(|(_, effort)| effort))]
     effort: Effort,
-    /// How to write the result
-    #[arg(long, default_value = "table", value_parser = one_of(&Format::ALL, Format::name))]
-    format: Format,
+    /// How to write the result [default: as the extension of -o says, or table]
+    #[arg(long, value_parser = one_of(&Format::ALL, Format::name))]
+    format: Option<Format>,
     #[command(flatten)]
     output: Output,
 }
@@ -40,7 +40,9 @@ impl Color {
     pub(crate) fn run(self) -> Result<Answer, Diagnostic> {
         self.output.spare(self.input.paths())?;
         let instances = self.input.open(None)?;
-        if self.format == Format::Svg && instances.len() > 1 {
+        let implied = self.output.implied(Format::ALL.map(|format| (format.name(), format)));
+        let format = self.format.or(implied).unwrap_or(Format::Table);
+        if format == Format::Svg && instances.len() > 1 {
             return Err(self
                 .input
                 .error("an SVG file shows one graph, and this holds several")
@@ -59,7 +61,7 @@ impl Color {
             }
         }
         if !colored.is_empty() {
-            self.output.write(|out| regtint_driver::export(out, self.format, &colored))?;
+            self.output.write(|out| regtint_driver::export(out, format, &colored))?;
         }
         Ok(if colored.len() == instances.len() { Answer::Yes } else { Answer::No })
     }

@@ -97,9 +97,9 @@ impl Check {
 pub(crate) struct Compile {
     #[command(flatten)]
     input: Input,
-    /// The stage to stop at
-    #[arg(long, default_value = "mips", value_parser = one_of(&STAGES, Stage::name))]
-    emit: Stage,
+    /// The stage to stop at [default: as the extension of -o says, or mips]
+    #[arg(long, value_parser = one_of(&STAGES, Stage::name))]
+    emit: Option<Stage>,
     #[command(flatten)]
     output: Output,
 }
@@ -107,10 +107,12 @@ pub(crate) struct Compile {
 impl Compile {
     pub(crate) fn run(self) -> Result<Answer, Diagnostic> {
         self.output.spare([&*self.input.program])?;
+        let implied = self.output.implied(STAGES.map(|stage| (stage.name(), stage)));
+        let emit = self.emit.or(implied).unwrap_or(Stage::Mips);
         let options = self.input.options();
         self.input.with_source(|source| {
-            let code = Code::read(source.text(), Stage::of(source), options)?
-                .lower_to(self.emit, options)?;
+            let code =
+                Code::read(source.text(), Stage::of(source), options)?.lower_to(emit, options)?;
             Ok(self.output.write(|out| write!(out, "{code}")).map(|()| Answer::Yes))
         })
     }

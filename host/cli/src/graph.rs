@@ -42,7 +42,7 @@ enum Format {
 /// Draw functions with their registers
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  regtint graph gui/samples/Primes.java --function Sieve.cross --format svg -o cross.svg"
+    after_help = "Example:\n  regtint graph gui/samples/Primes.java --function Sieve.cross -o cross.svg"
 )]
 pub(crate) struct Graph {
     /// MiniJava, Vapor, or a function as `alloc` reads it; `-` is standard input
@@ -56,9 +56,9 @@ pub(crate) struct Graph {
     /// Draw only these blocks, by their names in the view `cfg` or by their numbers
     #[arg(long, value_delimiter = ',', value_name = "BLOCK,...")]
     blocks: Vec<String>,
-    /// How to write it
-    #[arg(long, value_enum, default_value_t = Format::Dot)]
-    format: Format,
+    /// How to write it [default: as the extension of -o says, or dot]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// How to allocate
     #[arg(long, default_value = "greedy", value_parser = one_of(&Strategy::ALL, Strategy::name))]
     strategy: Strategy,
@@ -83,7 +83,7 @@ impl Graph {
         let studies =
             self.choose(&source)?.into_iter().map(study).collect::<Result<Vec<_>, _>>()?;
         let refuse = |message| Err(Diagnostic::error(source.name(), message));
-        match (self.view, self.format) {
+        match (self.view, self.format()) {
             (View::Ir, _) | (View::Cfg, Format::Dot | Format::Svg) => self.diagrams(&studies)?,
             (_, Format::Igv) => {
                 return refuse("IGV gets only the view `ir`, which has the blocks too");
@@ -94,6 +94,11 @@ impl Graph {
             _ => self.interference(&studies)?,
         }
         Ok(Answer::Yes)
+    }
+
+    fn format(&self) -> Format {
+        let implied = self.output.implied([("svg", Format::Svg), ("xml", Format::Igv)]);
+        self.format.or(implied).unwrap_or(Format::Dot)
     }
 
     fn choose(&self, source: &Source) -> Result<Vec<FunctionFile>, Diagnostic> {
@@ -144,7 +149,7 @@ impl Graph {
     fn diagrams(&self, studies: &[Study]) -> Result<(), Diagnostic> {
         let diagrams =
             studies.iter().map(|study| self.diagram(study)).collect::<Result<Vec<_>, _>>()?;
-        self.output.write(|out| match self.format {
+        self.output.write(|out| match self.format() {
             Format::Dot => diagram::dot::write(out, &diagrams),
             Format::Igv => diagram::igv::write(out, &diagrams),
             Format::Svg => svg::write_diagrams(out, diagrams),
@@ -153,7 +158,7 @@ impl Graph {
 
     fn interference(&self, studies: &[Study]) -> Result<(), Diagnostic> {
         let (instance, locations) = Study::joint_interference(studies)?;
-        self.output.write(|out| match self.format {
+        self.output.write(|out| match self.format() {
             Format::Svg => svg::write_graph(out, &instance, &locations),
             _ => dot::write(out, &instance, &locations),
         })

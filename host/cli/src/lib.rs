@@ -71,24 +71,34 @@ enum Answer {
     Undecided,
 }
 
+impl Cli {
+    fn run(self) -> Result<Answer, Diagnostic> {
+        match self.command {
+            Some(Command::Color(command)) => command.run(),
+            Some(Command::Verify(command)) => command.run(),
+            Some(Command::Ranges(command)) => command.run(),
+            Some(Command::Datasets(command)) => command.run(),
+            Some(Command::Menu(command)) => command.run(),
+            Some(Command::Alloc(command)) => command.run(),
+            Some(Command::Check(command)) => command.run(),
+            Some(Command::Compile(command)) => command.run(),
+            Some(Command::Run(command)) => command.run(),
+            Some(Command::Graph(command)) => command.run(),
+            Some(Command::Equiv(command)) => command.run(),
+            Some(Command::Superopt(command)) => command.run(),
+            Some(Command::Completions { shell }) => completions(shell),
+            None => ranges::batch(&self.batch),
+        }
+    }
+}
+
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
-    let Cli { batch, command } = Cli::parse();
-    let outcome: Result<Answer, Diagnostic> = match command {
-        Some(Command::Color(command)) => command.run(),
-        Some(Command::Verify(command)) => command.run(),
-        Some(Command::Ranges(command)) => command.run(),
-        Some(Command::Datasets(command)) => command.run(),
-        Some(Command::Menu(command)) => command.run(),
-        Some(Command::Alloc(command)) => command.run(),
-        Some(Command::Check(command)) => command.run(),
-        Some(Command::Compile(command)) => command.run(),
-        Some(Command::Run(command)) => command.run(),
-        Some(Command::Graph(command)) => command.run(),
-        Some(Command::Equiv(command)) => command.run(),
-        Some(Command::Superopt(command)) => command.run(),
-        Some(Command::Completions { shell }) => completions(shell),
-        None => ranges::batch(&batch),
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => cli.run(),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        // Left to itself, clap ends well even if the help could not be written.
+        Err(help) => output::printed(help.print()).map(|()| Answer::Yes),
     };
     match outcome {
         Ok(Answer::Yes) => ExitCode::SUCCESS,

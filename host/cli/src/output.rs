@@ -20,6 +20,17 @@ impl Output {
         Self { output: Some(path) }
     }
 
+    /// The one of `formats` that the file's extension names, in either case.
+    pub(crate) fn implied<F>(
+        &self,
+        formats: impl IntoIterator<Item = (&'static str, F)>,
+    ) -> Option<F> {
+        let extension = self.output.as_ref()?.extension()?;
+        formats
+            .into_iter()
+            .find_map(|(name, format)| extension.eq_ignore_ascii_case(name).then_some(format))
+    }
+
     /// Refuses an output that would replace one of `inputs`.
     pub(crate) fn spare<'a>(
         &self,
@@ -42,11 +53,16 @@ impl Output {
     }
 }
 
-/// Writes to stdout. A reader that has seen enough and left is no error.
+/// Writes to stdout.
 pub(crate) fn print(
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Diagnostic> {
-    match files::buffered(io::stdout().lock(), contents) {
+    printed(files::buffered(io::stdout().lock(), contents))
+}
+
+/// Judges a write to stdout. A reader that has seen enough and left is no error.
+pub(crate) fn printed(result: io::Result<()>) -> Result<(), Diagnostic> {
+    match result {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Diagnostic::error("<stdout>", format!("cannot write it: {error}")))
         }

@@ -14,17 +14,15 @@ use crate::{Answer, one_of};
 
 /// Give each web of some live ranges a register
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  regtint ranges ranges.txt registers.txt --format svg -o timeline.svg"
-)]
+#[command(after_help = "Example:\n  regtint ranges ranges.txt registers.txt -o timeline.svg")]
 pub(crate) struct Ranges {
     /// Lines such as `sum: 7+,8,9-`; `-` is standard input
     ranges: PathBuf,
     /// `registers: 3` and `algorithm: basic`, or spilling, splitting, dsatur, linear-scan, phantom
     registers: PathBuf,
-    /// How to write the result
-    #[arg(long, default_value = "report", value_parser = one_of(&Format::ALL, |(name, _)| name).map(|(_, format)| format))]
-    format: Format,
+    /// How to write the result [default: as the extension of -o says, or report]
+    #[arg(long, value_parser = one_of(&Format::ALL, |(name, _)| name).map(|(_, format)| format))]
+    format: Option<Format>,
     #[command(flatten)]
     output: Output,
 }
@@ -36,7 +34,8 @@ impl Ranges {
         let file = read(&files::read(&self.ranges)?)?;
         file.notes.iter().for_each(output::report);
         let plan = ranges::allocate(&file, config)?;
-        self.output.write(|out| ranges::export(out, self.format, &plan, config.registers))?;
+        let format = self.format.or(self.output.implied(Format::ALL)).unwrap_or(Format::Report);
+        self.output.write(|out| ranges::export(out, format, &plan, config.registers))?;
         let Some(reason) = plan.refusal else { return Ok(Answer::Yes) };
         output::remark(format_args!("{NOT_POSSIBLE}\n{reason}"));
         Ok(Answer::No)
@@ -70,7 +69,7 @@ pub(crate) fn batch(arguments: &[PathBuf]) -> Result<Answer, Diagnostic> {
         }
         _ => return Err(Diagnostic::error("-b", "it takes three or four arguments")),
     };
-    Ranges { ranges, registers, format: Format::Report, output: Output::to(report) }
+    Ranges { ranges, registers, format: Some(Format::Report), output: Output::to(report) }
         .run()
         .map(|_| Answer::Yes)
 }

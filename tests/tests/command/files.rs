@@ -55,6 +55,39 @@ fn datasets_spare_their_inputs_and_each_others_reports() {
 }
 
 #[test]
+fn the_extension_picks_the_format_unless_an_option_does() {
+    let java = std::fs::read_to_string(sample("Primes.java")).unwrap();
+    let folder =
+        Folder::with(&[("g", "x,y"), ("r", "a: 1+,2-"), ("k", "registers: 1"), ("p.java", &java)]);
+    for (command, name, option, other) in [
+        ("color g", "a.csv", "--format csv", "--format table"),
+        ("color g", "a.SVG", "--format svg", "--format json"),
+        ("color g", "a.txt", "--format table", "--format dot"),
+        ("ranges r k", "a.json", "--format json", "--format report"),
+        ("graph p.java", "a.xml", "--format igv", "--format dot"),
+        ("compile p.java", "a.vaporm", "--emit vaporm", "--emit mips"),
+    ] {
+        for (given, meant) in [(command.to_owned(), option), (format!("{command} {other}"), other)]
+        {
+            folder.run(&format!("{given} -o {name}")).ok();
+            assert_eq!(
+                folder.read(name),
+                folder.run(&format!("{command} {meant}")).ok(),
+                "{given}"
+            );
+        }
+    }
+    folder.run("-b r k batch.json").ok();
+    assert_eq!(folder.read("batch.json"), folder.run("ranges r k").ok());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn help_that_cannot_be_written_is_an_error() {
+    shell(&Folder::with(&[]), "$R --help > /dev/full").fails(2, "No space left");
+}
+
+#[test]
 fn endless_output_is_not_validated() {
     let endless =
         "main: la $a0, text\nli $v0, 4\nsyscall\nj main\n.data\ntext: .asciiz \"0123456789\"";
