@@ -1,7 +1,7 @@
 //! `regtint check`, `regtint compile` and `regtint run`
 
 use std::io;
-use std::io::ErrorKind::{BrokenPipe, WriteZero};
+use std::io::ErrorKind::WriteZero;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -159,10 +159,7 @@ fn execute(source: &Source, code: &Code, reports: bool) -> Result<Answer, Diagno
         )),
         Ok(_) => {}
         Err(fault) => match fault.io() {
-            Some(error) if error.kind() == BrokenPipe => {}
-            Some(error) => {
-                return Err(Diagnostic::error("<stdout>", format!("cannot write it: {error}")));
-            }
+            Some(error) => output::print_failed(error)?,
             None => return Ok(say_no(source, fault)),
         },
     }

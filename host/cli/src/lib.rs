@@ -98,7 +98,9 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli.run(),
         Err(usage) if usage.use_stderr() => usage.exit(),
         // Left to itself, clap ends well even if the help could not be written.
-        Err(help) => output::printed(help.print()).map(|()| Answer::Yes),
+        Err(help) => {
+            help.print().or_else(|error| output::print_failed(&error)).map(|()| Answer::Yes)
+        }
     };
     match outcome {
         Ok(Answer::Yes) => ExitCode::SUCCESS,

@@ -57,16 +57,14 @@ impl Output {
 pub(crate) fn print(
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Diagnostic> {
-    printed(files::buffered(io::stdout().lock(), contents))
+    files::buffered(io::stdout().lock(), contents).or_else(|error| print_failed(&error))
 }
 
-/// Judges a write to stdout. A reader that has seen enough and left is no error.
-pub(crate) fn printed(result: io::Result<()>) -> Result<(), Diagnostic> {
-    match result {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Diagnostic::error("<stdout>", format!("cannot write it: {error}")))
-        }
-        _ => Ok(()),
+/// Judges a failed write to stdout. A reader that has seen enough and left is no error.
+pub(crate) fn print_failed(error: &io::Error) -> Result<(), Diagnostic> {
+    match error.kind() {
+        ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(Diagnostic::error("<stdout>", format!("cannot write it: {error}"))),
     }
 }
 
