@@ -16,5 +16,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       # The oldest Rust that is supported
-      - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
+      - run: rustup toolchain install 1.100 --profile default && rustup default 1.100
       - run: .ci/run --skip corpus
