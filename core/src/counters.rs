@@ -19,7 +19,7 @@ pub(crate) struct Counters<'s> {
 
 /// The bits needed to count to `most`.
 const fn depth(most: usize) -> usize {
-    (usize::BITS - most.leading_zeros()) as usize
+    most.bit_width() as usize
 }
 
 impl<'s> Counters<'s> {

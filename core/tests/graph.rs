@@ -26,11 +26,11 @@ struct Model {
 
 impl Model {
     fn known(&self, vertex: Vertex) -> Result<(), Error> {
-        self.vertices.contains(&vertex).then_some(()).ok_or(Error::UnknownVertex(vertex))
+        self.vertices.contains(&vertex).ok_or(Error::UnknownVertex(vertex))
     }
 
     fn pair(&self, a: Vertex, b: Vertex) -> Result<(), Error> {
-        self.known(a).and(self.known(b)).and((a != b).then_some(()).ok_or(Error::SelfLoop(a)))
+        self.known(a).and(self.known(b)).and((a != b).ok_or(Error::SelfLoop(a)))
     }
 
     fn add_vertex(&mut self, vertex: Vertex, capacity: usize) -> Result<bool, Error> {
@@ -63,7 +63,7 @@ impl Model {
             }
             Change::RemoveEdge(a, b) => {
                 let removed = self.arcs.remove(&(a, b)) & self.arcs.remove(&(b, a));
-                let expected = removed.then_some(()).ok_or(Error::UnknownEdge(a, b));
+                let expected = removed.ok_or(Error::UnknownEdge(a, b));
                 assert_eq!(graph.remove_edge(a, b), self.pair(a, b).and(expected));
             }
             Change::Clear => {

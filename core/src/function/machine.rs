@@ -290,7 +290,7 @@ impl<'a> Machine<'a> {
     /// to a power of two, and may not exceed [`Machine::MAX_SLOT_SIZE`] when allocating.
     #[must_use]
     pub const fn with_slot_size(mut self, class: Class, size: u32) -> Self {
-        self.slot_shifts[class.index()] = (32 - size.saturating_sub(1).leading_zeros()) as u8;
+        self.slot_shifts[class.index()] = size.saturating_sub(1).bit_width() as u8;
         self
     }
 
@@ -329,6 +329,6 @@ impl<'a> Machine<'a> {
     pub(super) fn reg_bound(&self) -> usize {
         let mut masks = self.allocatable.0.iter().enumerate();
         let last = masks.rfind(|(_, mask)| **mask != 0);
-        last.map_or(0, |(class, mask)| (class + 1) * 64 - mask.leading_zeros() as usize)
+        last.map_or(0, |(class, mask)| class * 64 + mask.bit_width() as usize)
     }
 }

@@ -199,7 +199,7 @@ impl Graph {
 
     #[inline]
     fn require(&self, vertex: Vertex) -> Result<(), Error> {
-        if self.contains(vertex) { Ok(()) } else { Err(Error::UnknownVertex(vertex)) }
+        self.contains(vertex).ok_or(Error::UnknownVertex(vertex))
     }
 
     #[inline]

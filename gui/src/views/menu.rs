@@ -121,7 +121,7 @@ pub(crate) fn bar(ui: &mut Ui, port: &mut Port<'_>) {
 
 fn list(ui: &mut Ui, port: &mut Port<'_>, items: Vec<Item>) {
     for Item { label, shortcut, command } in items {
-        let keys = shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+        let keys = shortcut.map_or_default(|shortcut| ui.ctx().format_shortcut(&shortcut));
         if ui.add_enabled(command.is_some(), Button::new(label).shortcut_text(keys)).clicked() {
             port.commands.extend(command);
         }

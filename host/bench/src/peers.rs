@@ -1,6 +1,5 @@
 //! The Rust peers, each on its own fastest graph type, built before the clock starts.
 
-use std::convert::Infallible;
 use std::hint::black_box;
 
 use heuristic_graph_coloring::{
@@ -51,11 +50,7 @@ impl Peers {
 
     fn rustworkx(&self, strategy: fn() -> ColoringStrategy) -> Contender<'_> {
         on_each(&self.pet, move |graph| {
-            greedy_node_color_with_coloring_strategy(
-                graph,
-                |_| Ok::<_, Infallible>(None),
-                strategy(),
-            )
+            greedy_node_color_with_coloring_strategy(graph, |_| Ok::<_, !>(None), strategy())
         })
     }
 }

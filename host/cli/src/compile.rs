@@ -216,7 +216,7 @@ fn validate(
                 .take_while(|(a, b)| a == b)
                 .filter(|&(&it, _)| it == b'\n')
                 .count();
-            let cause = fault.map(|fault| format!(": {fault}")).unwrap_or_default();
+            let cause = fault.map_or_default(|fault| format!(": {fault}"));
             return Ok(printed.map(|()| {
                 say_no(
                     source,

@@ -47,7 +47,7 @@ impl Terms {
 fn registers(list: &str) -> Result<Registers, String> {
     let register = |name: &str| match name.trim() {
         "" => Err("a name is missing: put the list in single quotes, or leave out each `$`".into()),
-        name => Register::named(&format!("${}", name.strip_prefix('$').unwrap_or(name)))
+        name => Register::named(&format!("${}", name.trim_prefix('$')))
             .ok_or_else(|| format!("there is no register `{}`", name.escape_debug())),
     };
     list.split_terminator(',').map(register).collect()

@@ -57,8 +57,6 @@ impl Settings {
 fn dense<T: Copy, U: Default>(given: &BTreeMap<Vertex, T>, entry: impl Fn(T) -> U) -> Vec<U> {
     let vertices = given.last_key_value().into_iter().flat_map(|(last, _)| 0..=last.number());
     vertices
-        .map(|number| {
-            given.get(&Vertex::new(number)).map(|&value| entry(value)).unwrap_or_default()
-        })
+        .map(|number| given.get(&Vertex::new(number)).map_or_default(|&value| entry(value)))
         .collect()
 }

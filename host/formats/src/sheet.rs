@@ -40,11 +40,10 @@ pub(crate) struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     pub(crate) fn new(source: &'a Source) -> Result<Self, Diagnostic> {
         // Looking only at whole stretches costs next to nothing, and finds any row of twice the limit.
+        let (stretches, _) = source.text().as_bytes().as_chunks::<MAX_ROW_LEN>();
         let is_unbroken =
-            |stretch: &[u8]| !stretch.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
-        if let Some(index) =
-            source.text().as_bytes().chunks_exact(MAX_ROW_LEN).position(is_unbroken)
-        {
+            |stretch: &[u8; _]| !stretch.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
+        if let Some(index) = stretches.iter().position(is_unbroken) {
             return Err(source.error_at(index * MAX_ROW_LEN, "this row is past the limit of 1 MiB"));
         }
         let (separator, start) =
@@ -190,7 +189,7 @@ fn unpadded(cell: &str) -> &str {
     }
     let invisible = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}');
     let trimmed = cell.trim_matches(invisible);
-    let quoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let quoted = trimmed.strip_circumfix('"', '"');
     quoted.filter(|_| cell.starts_with(invisible)).map_or(trimmed, str::trim)
 }
 
@@ -258,6 +257,5 @@ pub(crate) fn not_a_variable(name: &str) -> String {
 
 /// Reads `3`, `r3` or `3.0`.
 pub(crate) fn register_number(cell: &str) -> Option<i64> {
-    let number = cell.strip_prefix(['r', 'R']).unwrap_or(cell);
-    number.strip_suffix(".0").unwrap_or(number).parse().ok()
+    cell.trim_prefix(['r', 'R']).trim_suffix(".0").parse().ok()
 }

@@ -190,5 +190,5 @@ fn set_once<T: Copy + PartialEq>(
     name: &str,
 ) -> Result<(), String> {
     let agrees = *table.entry(vertex).or_insert(value) == value;
-    if agrees { Ok(()) } else { Err(format!("{} is given two different values", excerpt(name))) }
+    agrees.ok_or_else(|| format!("{} is given two different values", excerpt(name)))
 }

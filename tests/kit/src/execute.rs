@@ -140,6 +140,6 @@ impl State<'_> {
         }
         is_right &= are_present(self, Role::LateUse);
         self.values.extend(results);
-        if is_right { Ok(()) } else { Err(inst) }
+        is_right.ok_or(inst)
     }
 }

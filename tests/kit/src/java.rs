@@ -55,9 +55,8 @@ pub fn program(seed: u64) -> String {
     let mut scopes: Vec<Scope> = Vec::new();
     for (index, class) in CLASSES.into_iter().enumerate() {
         let parent = writer.rng.choice(0..index);
-        writer.scope = parent.map(|parent| scopes[parent].clone()).unwrap_or_default();
-        let extends =
-            parent.map(|parent| format!(" extends {}", CLASSES[parent])).unwrap_or_default();
+        writer.scope = parent.map_or_default(|parent| scopes[parent].clone());
+        let extends = parent.map_or_default(|parent| format!(" extends {}", CLASSES[parent]));
         let fields = writer.declare(4, &[]);
         _ = writeln!(text, "class {class}{extends} {{\n{}", declarations(&fields, ";\n"));
         scopes.push(writer.scope.clone());

@@ -29,8 +29,7 @@ fn every_setting() -> impl Iterator<Item = Options> + Clone {
 fn output(code: &Code) -> String {
     let mut text = Vec::new();
     let fault = code.run(&mut std::io::empty(), &mut text).err();
-    String::from_utf8(text).unwrap()
-        + &fault.map(|fault| format!("fault: {fault}")).unwrap_or_default()
+    String::from_utf8(text).unwrap() + &fault.map_or_default(|fault| format!("fault: {fault}"))
 }
 
 /// Asserts that `text` prints `expected` at each stage, as read back from its own text. Returns the

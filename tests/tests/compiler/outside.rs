@@ -1,5 +1,6 @@
 //! The courses' tests, SPIM, and Java itself.
 
+use std::assert_matches;
 use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
@@ -81,7 +82,7 @@ fn the_eight_benchmarks_in_the_corpus_stay_within_their_counts() {
     });
     let totals =
         counts.fold([0; 3], |[n, a, b], it| [n + 1, a + it.instructions, b + it.stack_accesses]);
-    assert!(matches!(totals, [8, ..7500, ..500]), "{totals:?}");
+    assert_matches!(totals, [8, ..7500, ..500]);
 }
 
 #[test]

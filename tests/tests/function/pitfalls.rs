@@ -1,5 +1,7 @@
 //! Inputs on which other allocators have gone wrong.
 
+use std::assert_matches;
+
 use regtint::function::{Edit, Inst, Location, Reg, Site, Strategy};
 
 use crate::{assert_refused, parse, place};
@@ -64,7 +66,7 @@ fn overlapping_spills_get_different_slots() {
     for strategy in Strategy::ALL {
         let placement = place(&file, strategy);
         let [a, x] = [4, 7].map(|inst| placement.locations[inst].as_ref().unwrap()[0]);
-        assert!(matches!((a, x), (Location::Slot(a), Location::Slot(x)) if a != x), "{strategy}");
+        assert_matches!((a, x), (Location::Slot(a), Location::Slot(x)) if a != x, "{strategy}");
         assert_eq!(placement.frame_size, 2, "{strategy}: w's slot is used again");
     }
 }

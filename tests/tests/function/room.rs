@@ -1,5 +1,7 @@
 //! The scratch buffer.
 
+use std::assert_matches;
+
 use regtint::function::{Error, MAX_COLORED_VALUES, Strategy, check, cost, validate};
 use regtint_driver::function::{Failure, allocate};
 use regtint_formats::function::Placement;
@@ -55,7 +57,7 @@ fn only_coloring_has_a_limit_on_values() {
     let file = with(MAX_COLORED_VALUES + 1);
     place(&file, Strategy::Greedy);
     let failure = allocate(&file.routine, &file.target.machine(), Strategy::Coloring).unwrap_err();
-    assert!(matches!(failure, Failure::Refused(it) if it.error == Error::TooManyValues));
+    assert_matches!(failure, Failure::Refused(it) if it.error == Error::TooManyValues);
 }
 
 /// The room for allocating the function in `text`, and for checking that.

@@ -2,6 +2,8 @@
 
 mod encoder;
 
+use std::assert_matches;
+
 use fastrand::Rng;
 use regtint::function::Strategy;
 use regtint_driver::function::check;
@@ -122,6 +124,6 @@ fn damaged_programs_are_refused_or_compiled() {
     });
     let refused = outcomes
         .filter_map(Result::err)
-        .inspect(|error| assert!(matches!(error, Error::Malformed(..))));
+        .inspect(|error| assert_matches!(error, Error::Malformed(..)));
     assert!((500..1900).contains(&refused.count()));
 }

@@ -47,7 +47,7 @@ pub(crate) struct Node {
 impl Node {
     /// What follows its text once it is allocated.
     pub(crate) fn suffix(&self) -> String {
-        self.place.as_ref().map(|(name, _)| format!(" →{name}")).unwrap_or_default()
+        self.place.as_ref().map_or_default(|(name, _)| format!(" →{name}"))
     }
 
     pub(crate) fn fill(&self) -> Option<Rgb> {

@@ -162,8 +162,7 @@ impl Printer<'_> {
         match row {
             Row::Label(id) => {
                 let block = &blocks[id.index()];
-                let weight =
-                    block.weight.map(|weight| format!(" weight {weight}")).unwrap_or_default();
+                let weight = block.weight.map_or_default(|weight| format!(" weight {weight}"));
                 let is_lost = |it: &Placement| {
                     block.insts.clone().map(Inst::new).all(|inst| it.vanished(inst))
                 };
@@ -277,8 +276,7 @@ impl Printer<'_> {
         all: &[Operand],
         location: Option<Location>,
     ) -> Result<String, fmt::Error> {
-        let mut text =
-            operand.value().map(|it| self.file.labels.value(it)).unwrap_or_default().into_owned();
+        let mut text = operand.value().map_or_default(|it| self.file.labels.value(it)).into_owned();
         if let Some(location) = location {
             return Ok(format!("{text}@{}", self.file.labels.location(location)));
         }

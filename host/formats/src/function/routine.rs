@@ -89,7 +89,7 @@ impl Routine {
     pub fn order(&self) -> Vec<Block> {
         let edges = self.blocks.iter().map(|block| block.edges.len()).sum();
         let mut scratch = vec![0; Cfg::scratch_len(self.blocks.len(), edges)];
-        Cfg::new(self, &mut scratch).map(|cfg| cfg.order().to_vec()).unwrap_or_default()
+        Cfg::new(self, &mut scratch).map_or_default(|cfg| cfg.order().to_vec())
     }
 
     /// Every mention of a value, in no order.

@@ -57,11 +57,11 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn expect(&mut self, token: &str) -> Parsed<()> {
-        if self.accept(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+        self.accept(token).ok_or_else(|| self.expected(&format!("`{token}`")))
     }
 
     pub(super) fn finish(&self) -> Parsed<()> {
-        if self.rest.is_empty() { Ok(()) } else { Err(self.expected("the end of the line")) }
+        self.rest.is_empty().ok_or_else(|| self.expected("the end of the line"))
     }
 
     /// An error that says `what` should have come next.

@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
     }
 
     fn end_line(&self) -> Parsed<()> {
-        if self.at_line_end() { Ok(()) } else { Err(self.tokens.expected("the end of the line")) }
+        self.at_line_end().ok_or_else(|| self.tokens.expected("the end of the line"))
     }
 
     /// Whether a line follows that belongs to the same function or segment.

@@ -33,8 +33,7 @@ impl Layout<'_> {
     fn fill_tables(&mut self) {
         let mut methods = self.classes.methods.iter().enumerate().peekable();
         for (id, class) in (0..).map(ClassId).zip(&self.classes.all) {
-            let mut table =
-                class.parent.map(|parent| self.tables[parent.0].clone()).unwrap_or_default();
+            let mut table = class.parent.map_or_default(|parent| self.tables[parent.0].clone());
             while let Some((index, method)) = methods.next_if(|(_, method)| method.owner == id) {
                 self.slots.push(if method.root == index {
                     table.len()
