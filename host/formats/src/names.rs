@@ -37,8 +37,8 @@ pub struct Names {
 /// An ASCII name of up to seven bytes as one number, which needs no pointer to hash or compare.
 #[inline]
 fn packed(name: &str) -> Option<u64> {
-    let pack = || name.bytes().fold(1, |packed, byte| packed << 7 | u64::from(byte));
-    (name.len() < 8 && name.is_ascii()).then(pack)
+    let push = |packed: u64, byte: u8| byte.is_ascii().then_some(packed << 7 | u64::from(byte));
+    if name.len() < 8 { name.bytes().try_fold(1, push) } else { None }
 }
 
 /// One spelling for names that look the same, such as `é` as one character and as two.
@@ -71,9 +71,13 @@ impl Names {
     /// The vertex with this name.
     #[inline]
     pub fn vertex(&self, name: &str) -> Option<Vertex> {
-        packed(name)
-            .map_or_else(|| self.long.get(&*canonical(name)), |key| self.short.get(&key))
-            .copied()
+        packed(name).map_or_else(|| self.long_vertex(name), |key| self.short.get(&key).copied())
+    }
+
+    /// Kept out of line, so that the lookup of short names is small enough to join a reader's loop.
+    #[inline(never)]
+    fn long_vertex(&self, name: &str) -> Option<Vertex> {
+        self.long.get(&*canonical(name)).copied()
     }
 
     /// The vertex with this name, which is the next one if the name is new.
@@ -82,6 +86,7 @@ impl Names {
         self.vertex(name).map_or_else(|| self.push(name), Ok)
     }
 
+    #[cold]
     fn push(&mut self, name: &str) -> Result<Vertex, NameError> {
         check(name)?;
         if self.len() == MAX_VERTICES { Err(NameError::TooMany) } else { Ok(self.append(name)) }

@@ -52,7 +52,8 @@ impl<'a> Sheet<'a> {
         Ok(Self { source, start, reader, record: StringRecord::new(), is_swapped: false })
     }
 
-    #[inline]
+    // Returning a row through memory stalls the reader's loop.
+    #[inline(always)]
     pub(crate) fn next_row(&mut self) -> Result<Option<Row<'_>>, Diagnostic> {
         let mut start = self.offset();
         while self.reader.read_record(&mut self.record).map_err(|e| self.source.error(e))? {
@@ -168,9 +169,14 @@ impl Row<'_> {
     /// A quote that is never closed swallows the rows after it, which the CSV parser allows.
     #[inline]
     fn check_quotes(&self) -> Result<(), Diagnostic> {
-        if !self.record.as_slice().bytes().any(|byte| matches!(byte, b'\n' | b'\r')) {
-            return Ok(());
-        }
+        // One comparison a byte rules out both line ends.
+        let is_plain = self.record.as_slice().bytes().all(|byte| byte > b'\r');
+        if is_plain { Ok(()) } else { self.check_line_ends() }
+    }
+
+    /// Refuses a line end that is not between quotes.
+    #[cold]
+    fn check_line_ends(&self) -> Result<(), Diagnostic> {
         let closed = |cell: &str| self.raw.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
         match self.record.iter().find(|cell| cell.contains(['\n', '\r']) && !closed(cell)) {
             Some(cell) => {
@@ -181,12 +187,18 @@ impl Row<'_> {
     }
 }
 
-/// Strips blanks, and quotes that the CSV parser took for text because blanks came before them.
+/// `cell` without its padding, which few cells have.
 #[inline]
 fn unpadded(cell: &str) -> &str {
-    if let [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] = cell.as_bytes() {
-        return cell;
+    match cell.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => cell,
+        _ => strip_padding(cell),
     }
+}
+
+/// Strips blanks, and quotes that the CSV parser took for text because blanks came before them.
+#[cold]
+fn strip_padding(cell: &str) -> &str {
     let invisible = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}');
     let trimmed = cell.trim_matches(invisible);
     let quoted = trimmed.strip_circumfix('"', '"');
